@@ -1,0 +1,1 @@
+//! Matches and test suites for any UCI engine.

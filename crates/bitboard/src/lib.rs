@@ -1,0 +1,1 @@
+//! Squares, pieces, bitboards and attack tables for chess.

@@ -1,0 +1,3 @@
+//! The Plyforge engine: speaks UCI on standard input and output.
+
+fn main() {}

@@ -1,0 +1,48 @@
+//! One module a command. Each has its `Args`, whose doc comment is its help, and a `run`.
+
+mod analyse;
+mod elo;
+mod matches;
+mod perft;
+mod pgn;
+mod play;
+mod position;
+mod solve;
+mod suite;
+mod verify;
+mod winnable;
+
+use crate::exit::Outcome;
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Command {
+    Perft(perft::Args),
+    Suite(suite::Args),
+    Verify(verify::Args),
+    Position(position::Args),
+    Winnable(winnable::Args),
+    Pgn(pgn::Args),
+    Analyse(analyse::Args),
+    Solve(solve::Args),
+    Play(play::Args),
+    Match(matches::Args),
+    Elo(elo::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Outcome {
+        match self {
+            Self::Perft(args) => perft::run(args),
+            Self::Suite(args) => suite::run(args),
+            Self::Verify(args) => verify::run(args),
+            Self::Position(args) => position::run(args),
+            Self::Winnable(args) => winnable::run(args),
+            Self::Pgn(args) => pgn::run(args),
+            Self::Analyse(args) => analyse::run(args),
+            Self::Solve(args) => solve::run(args),
+            Self::Play(args) => play::run(args),
+            Self::Match(args) => matches::run(args),
+            Self::Elo(args) => elo::run(args),
+        }
+    }
+}

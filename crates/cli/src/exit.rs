@@ -1,0 +1,51 @@
+//! How a command ends, and the exit code of each ending.
+
+use std::process::ExitCode;
+
+/// What a command that ran to its end found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    /// All holds: exit 0.
+    Pass,
+    /// A mismatch, a fault or a regression: exit 1.
+    Fail,
+}
+
+/// Why a command did not run to its end.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// Bad arguments or input: exit 2.
+    BadInput(anyhow::Error),
+    /// An engine did not start, or a file could not be written: exit 3.
+    CannotRun(anyhow::Error),
+}
+
+pub(crate) type Outcome = Result<Verdict, Failure>;
+
+/// Says which exit code an error deserves.
+pub(crate) trait Blame<T> {
+    fn bad_input(self) -> Result<T, Failure>;
+    fn cannot_run(self) -> Result<T, Failure>;
+}
+
+impl<T, E: Into<anyhow::Error>> Blame<T> for Result<T, E> {
+    fn bad_input(self) -> Result<T, Failure> {
+        self.map_err(|error| Failure::BadInput(error.into()))
+    }
+
+    fn cannot_run(self) -> Result<T, Failure> {
+        self.map_err(|error| Failure::CannotRun(error.into()))
+    }
+}
+
+/// Prints the failure, if there is one, and gives the exit code.
+pub(crate) fn code(outcome: Outcome) -> ExitCode {
+    let (code, error) = match outcome {
+        Ok(Verdict::Pass) => return ExitCode::SUCCESS,
+        Ok(Verdict::Fail) => return ExitCode::from(1),
+        Err(Failure::BadInput(error)) => (2, error),
+        Err(Failure::CannotRun(error)) => (3, error),
+    };
+    eprintln!("error: {error:#}");
+    ExitCode::from(code)
+}

@@ -1,0 +1,10 @@
+//! Flags that several commands share, so that they agree.
+
+pub(crate) mod counting;
+pub(crate) mod duration;
+pub(crate) mod engine;
+pub(crate) mod language;
+pub(crate) mod limits;
+pub(crate) mod position;
+pub(crate) mod seed;
+pub(crate) mod threads;

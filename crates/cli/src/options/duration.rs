@@ -1,0 +1,1 @@
+//! Durations such as `500ms`.

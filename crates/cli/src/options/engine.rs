@@ -1,0 +1,1 @@
+//! The flags that start an engine.

@@ -1,0 +1,8 @@
+//! The ways in which results reach people and scripts.
+
+pub(crate) mod files;
+pub(crate) mod html;
+pub(crate) mod junit;
+pub(crate) mod output;
+pub(crate) mod progress;
+pub(crate) mod table;

@@ -1,0 +1,1 @@
+//! Standard output, warnings and JSON.

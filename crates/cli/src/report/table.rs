@@ -1,0 +1,1 @@
+//! Aligned tables and readable numbers.

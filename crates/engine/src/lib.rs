@@ -1,0 +1,1 @@
+//! The Plyforge chess engine as a UCI program.

@@ -1,0 +1,1 @@
+//! Opens text files in any common encoding or compression, within size limits.

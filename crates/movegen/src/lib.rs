@@ -1,0 +1,1 @@
+//! Checked positions and legal move generation for chess and Chess960.

@@ -1,0 +1,1 @@
+//! Chess notation as people write it: FEN, SAN, EPD, PGN and diagrams.

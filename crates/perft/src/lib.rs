@@ -1,0 +1,1 @@
+//! Vectorised, parallel counting of chess game trees.

@@ -1,0 +1,1 @@
+//! The FIDE Laws of Chess: outcomes, claims, dead positions and clocks.

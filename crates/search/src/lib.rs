@@ -1,0 +1,1 @@
+//! Finds the best chess move within limits.

@@ -1,0 +1,1 @@
+//! Perft suites: reading them, running them, and their results.

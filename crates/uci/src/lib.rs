@@ -1,0 +1,1 @@
+//! The Universal Chess Interface: its messages, and a driver for engine processes.

@@ -1,0 +1,1 @@
+//! Finds, shrinks and explains the faults in a chess move generator.
