@@ -1,0 +1,107 @@
+use std::fmt;
+use std::str::FromStr;
+
+/// A family of instructions that hot code is compiled for. One binary holds them all.
+///
+/// ```
+/// use plyforge_bitboard::Backend;
+///
+/// assert!(Backend::best().is_available());
+/// assert_eq!("portable".parse(), Ok(Backend::Portable));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// 512-bit vectors as Intel's Ice Lake and AMD's Zen 4 have them: AVX-512 F, BW, DQ, VL,
+    /// VPOPCNTDQ, VBMI and VBMI2, and GFNI, on top of all that [`Self::Avx2`] needs.
+    Avx512,
+    /// 256-bit vectors: AVX2, BMI1, BMI2, LZCNT and POPCNT.
+    Avx2,
+    /// Scalar code for any CPU.
+    Portable,
+}
+
+impl Backend {
+    /// Every back end, fastest first.
+    pub const ALL: &[Self] = &[Self::Avx512, Self::Avx2, Self::Portable];
+
+    /// The fastest that this CPU runs.
+    pub fn best() -> Self {
+        Self::available().next().unwrap_or(Self::Portable)
+    }
+
+    /// Those that this CPU runs, fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|backend| backend.is_available())
+    }
+
+    /// Whether this CPU runs it.
+    #[inline]
+    pub fn is_available(self) -> bool {
+        match self {
+            Self::Avx512 => has_avx2() && has_avx512(),
+            Self::Avx2 => has_avx2(),
+            Self::Portable => true,
+        }
+    }
+
+    /// `avx512`, `avx2` or `portable`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Avx512 => "avx512",
+            Self::Avx2 => "avx2",
+            Self::Portable => "portable",
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+macro_rules! has_x86_features {
+    ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! has_x86_features {
+    ($($feature:tt),*) => {
+        false
+    };
+}
+
+#[inline]
+fn has_avx2() -> bool {
+    has_x86_features!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt")
+}
+
+#[inline]
+fn has_avx512() -> bool {
+    has_x86_features!("avx512f", "avx512bw", "avx512dq", "avx512vl")
+        && has_x86_features!("avx512vpopcntdq", "avx512vbmi", "avx512vbmi2", "gfni")
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Backend {
+    type Err = ParseBackendError;
+
+    fn from_str(text: &str) -> Result<Self, ParseBackendError> {
+        let named = |backend: &Self| backend.name().eq_ignore_ascii_case(text);
+        Self::ALL.iter().copied().find(named).ok_or(ParseBackendError)
+    }
+}
+
+/// The text is not a back end's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ParseBackendError;
+
+impl fmt::Display for ParseBackendError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the back ends are avx512, avx2 and portable")
+    }
+}
+
+impl std::error::Error for ParseBackendError {}
