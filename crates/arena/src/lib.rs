@@ -1,1 +1,4 @@
 //! Matches and test suites for any UCI engine.
+
+pub mod analysis;
+pub mod solve;

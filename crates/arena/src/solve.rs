@@ -1,0 +1,1 @@
+//! Test suites with known best moves.
