@@ -1,1 +1,63 @@
 //! The flags of the perft counter.
+
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use plyforge_perft::{Backend, Counter, Error, MAX_DEPTH, Settings, suggested_hash_mib};
+
+use crate::exit::Failure;
+use crate::interrupt;
+use crate::options::threads::Threads;
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(crate) struct Counting {
+    #[command(flatten)]
+    pub(crate) threads: Threads,
+
+    /// The size of the table of counts; 0 turns it off [default: by the size of the count]
+    #[arg(long, value_name = "MIB", value_parser = mebibytes())]
+    hash: Option<usize>,
+
+    /// The instructions to count with; auto is the fastest that this CPU has
+    #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true)]
+    #[arg(value_parser = backend())]
+    backend: Backend,
+}
+
+impl Counting {
+    /// The settings for about this many leaves.
+    pub(crate) fn settings(self, leaves: u128) -> Settings {
+        let mut settings = Settings::default();
+        settings.backend = self.backend;
+        settings.hash_mib = self.hash.unwrap_or_else(|| suggested_hash_mib(leaves));
+        settings.parallel = self.threads.count() > 1;
+        settings
+    }
+
+    /// A counter for about this many leaves.
+    pub(crate) fn counter(self, leaves: u128) -> Result<Counter, Failure> {
+        Counter::new(&self.settings(leaves)).map_err(failure)
+    }
+}
+
+/// Reads a depth that can be counted.
+pub(crate) fn depth() -> RangedU64ValueParser<u32> {
+    RangedU64ValueParser::new().range(..=u64::from(MAX_DEPTH))
+}
+
+/// Reads an amount of memory, up to 16 TiB.
+pub(crate) fn mebibytes() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(..=1 << 24)
+}
+
+/// The exit code that a counter's error deserves.
+pub(crate) fn failure(error: Error) -> Failure {
+    match error {
+        Error::Stopped => interrupt::failure(),
+        Error::Allocation { .. } => Failure::CannotRun(error.into()),
+        _ => Failure::BadInput(error.into()),
+    }
+}
+
+fn backend() -> impl TypedValueParser<Value = Backend> {
+    let names = ["auto"].into_iter().chain(Backend::ALL.iter().map(|backend| backend.name()));
+    PossibleValuesParser::new(names).map(|name| name.parse().unwrap_or_else(|_| Backend::best()))
+}

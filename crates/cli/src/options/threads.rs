@@ -1,1 +1,30 @@
 //! `--threads`.
+
+use anyhow::Context;
+use clap::builder::RangedU64ValueParser;
+
+use crate::exit::{Blame, Failure};
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(crate) struct Threads {
+    /// How many threads to work on [default: the available cores]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    pub(crate) fn count(self) -> usize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// Runs `work` in a rayon pool of this many threads.
+    pub(crate) fn install<T: Send>(self, work: impl FnOnce() -> T + Send) -> Result<T, Failure> {
+        let count = self.count();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES);
+        let pool = pool.build().with_context(|| format!("cannot start {count} threads"));
+        Ok(pool.cannot_run()?.install(work))
+    }
+}
+
+/// A thread that waits takes on other work, so deep recursions can pile up on one stack.
+const STACK_BYTES: usize = 16 << 20;

@@ -1,1 +1,157 @@
-//! Standard output, warnings and JSON.
+//! Standard output, warnings, colour and JSON.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Context;
+use console::{StyledObject, style};
+use serde::Serialize;
+
+use crate::exit::{Blame, Failure};
+use crate::report::progress;
+
+/// Prints a command's last output. If nobody reads it, the command's verdict still stands.
+pub(crate) fn report(text: impl Display) -> Result<(), Failure> {
+    match progress::suspend(|| write_all(io::stdout().lock(), text)) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context(CANNOT_WRITE).cannot_run(),
+    }
+}
+
+/// Prints a command's one JSON document.
+pub(crate) fn json(value: &impl Serialize) -> Result<(), Failure> {
+    report(serde_json::to_string_pretty(value).cannot_run()? + "\n")
+}
+
+/// Prints while the work goes on. If nobody reads it, the program ends quietly.
+pub(crate) fn print(text: impl Display) -> Result<(), Failure> {
+    progress::suspend(|| write_all(UntilClosed, text)).context(CANNOT_WRITE).cannot_run()
+}
+
+/// As [`print()`], and ends the line.
+pub(crate) fn line(text: impl Display) -> Result<(), Failure> {
+    print(format_args!("{text}\n"))
+}
+
+/// A buffered standard output for text in bulk. If nobody reads it, the program ends quietly.
+pub(crate) fn stream() -> impl Write + Send {
+    BufWriter::with_capacity(1 << 16, UntilClosed)
+}
+
+/// Prints a warning on standard error.
+pub(crate) fn warn(message: impl Display) {
+    to_stderr(style("warning").yellow(), message);
+}
+
+/// Prints a remark that is no part of the result on standard error.
+pub(crate) fn note(message: impl Display) {
+    to_stderr(style("note").cyan(), message);
+}
+
+/// Prints why the command failed on standard error.
+pub(crate) fn error(message: impl Display) {
+    to_stderr(style("error").red(), message);
+}
+
+/// Outside text, with whatever a terminal would obey spelt out as an escape.
+pub(crate) fn safe(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_command) {
+        return Cow::Borrowed(text);
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_command(character) {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    Cow::Owned(escaped)
+}
+
+/// Outside text as one word of a command that the reader may paste into a shell.
+pub(crate) fn quote(word: &str) -> String {
+    let word = safe(word);
+    shlex::try_quote(&word).map_or_else(|_| word.to_string(), Cow::into_owned)
+}
+
+pub(crate) fn good<T>(text: T) -> StyledObject<T> {
+    style(text).green()
+}
+
+pub(crate) fn bad<T>(text: T) -> StyledObject<T> {
+    style(text).red().bold()
+}
+
+pub(crate) fn caution<T>(text: T) -> StyledObject<T> {
+    style(text).yellow()
+}
+
+pub(crate) fn bold<T>(text: T) -> StyledObject<T> {
+    style(text).bold()
+}
+
+pub(crate) fn dim<T>(text: T) -> StyledObject<T> {
+    style(text).dim()
+}
+
+const CANNOT_WRITE: &str = "cannot write to standard output";
+
+/// What a shell reports for a program that a closed pipe ended. Work cut short must not pass.
+const CLOSED_PIPE_STATUS: i32 = 141;
+
+/// Standard output, ending the program when its reader has gone.
+struct UntilClosed;
+
+impl Write for UntilClosed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stdout().write(bytes).inspect_err(exit_if_closed)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush().inspect_err(exit_if_closed)
+    }
+}
+
+fn exit_if_closed(error: &io::Error) {
+    if error.kind() == io::ErrorKind::BrokenPipe {
+        std::process::exit(CLOSED_PIPE_STATUS);
+    }
+}
+
+fn write_all(mut sink: impl Write, text: impl Display) -> io::Result<()> {
+    sink.write_all(text.to_string().as_bytes())?;
+    sink.flush()
+}
+
+fn to_stderr(label: StyledObject<&str>, message: impl Display) {
+    let message = message.to_string();
+    let lines: Vec<_> = message.lines().map(safe).collect();
+    let text = format!("{}: {}\n", label.bold().for_stderr(), lines.join("\n"));
+    // There is nowhere left to report that standard error is gone.
+    let _ = progress::suspend(|| write_all(io::stderr().lock(), text));
+}
+
+/// Control characters, and those that reorder the text around them.
+fn is_command(character: char) -> bool {
+    character.is_control() && character != '\t'
+        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terminal_commands_are_spelt_out() {
+        assert_eq!(safe("a\x1b[2J\r\n\u{202e}é♞"), r"a\u{1b}[2J\r\n\u{202e}é♞");
+    }
+
+    #[test]
+    fn a_quoted_word_splits_back_into_itself() {
+        for word in ["plain", "two words", "it's $HOME; `x`", ""] {
+            assert_eq!(shlex::split(&quote(word)), Some(vec![word.to_owned()]));
+        }
+    }
+}
