@@ -1,1 +1,26 @@
-//! Opens text files in any common encoding or compression, within size limits.
+//! Opens text files as people have them, and gives clean UTF-8.
+//!
+//! gzip, zstd and zip are recognised by content, as are UTF-8, UTF-16 and Windows-1252. Every line
+//! of the result ends in `\n`; byte order marks and stray NULs are gone. The path `-` is standard
+//! input.
+//!
+//! ```
+//! use plyforge_input::Input;
+//!
+//! let saved_on_windows: &[u8] = b"R\xe9ti\r\n";
+//! let text = Input::from_reader("players.txt", saved_on_windows)?.into_text()?;
+//! assert_eq!(text, "Réti\n");
+//! # Ok::<(), plyforge_input::Error>(())
+//! ```
+
+mod decode;
+mod error;
+mod input;
+mod progress;
+mod sniff;
+mod source;
+mod zip;
+
+pub use error::{Cause, Error};
+pub use input::{Input, display_name, read_text};
+pub use progress::Progress;
