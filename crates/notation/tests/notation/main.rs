@@ -1,0 +1,3 @@
+//! The notation crate, used from outside.
+
+mod fen;
