@@ -1,0 +1,87 @@
+//! The product beside its peers.
+
+mod movegen;
+mod perft;
+mod pgn;
+mod winnable;
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use crate::parts::{self, Part};
+use crate::process::{Run, cargo};
+use crate::product::{Product, root};
+
+/// Measure the product beside its peers, as ratios of interleaved runs
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The parts to run [default: all]
+    #[arg(value_parser = parts::names(PARTS))]
+    parts: Vec<String>,
+
+    /// How many times to run each measurement
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+
+    /// Use smaller workloads
+    #[arg(long)]
+    quick: bool,
+
+    /// The groups of perft rows to measure [default: all]
+    #[arg(long, value_name = "GROUP", value_delimiter = ',')]
+    rows: Vec<String>,
+
+    /// The folder of public test files, for the parts that measure on them
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+
+    /// Build the peers' programs, and measure nothing
+    #[arg(long)]
+    build_only: bool,
+}
+
+#[derive(Debug)]
+struct Context {
+    product: Product,
+    rounds: usize,
+    quick: bool,
+    rows: Vec<String>,
+    data: Option<PathBuf>,
+}
+
+/// Each has a program of the same name in xtask/peers.
+const PARTS: &[Part<Context>] = &[
+    ("perft", perft::run),
+    ("movegen", movegen::run),
+    ("pgn", pgn::run),
+    ("winnable", winnable::run),
+];
+
+pub(crate) fn run(args: Args, product: Product) -> Result<()> {
+    if product.may_build {
+        let mut build = cargo();
+        build.current_dir(root().join("xtask/peers")).env("RUSTFLAGS", "-C target-cpu=native");
+        build.args(["build", "--release", "--target-dir"]).arg(product.target.join("peers"));
+        if parts::is_chosen("winnable", &args.parts) {
+            build.args(["--features", "chasolver"]);
+        }
+        build.args(args.parts.iter().flat_map(|part| ["--bin", part])).run()?;
+    }
+    if args.build_only {
+        return Ok(());
+    }
+    let Args { parts, rounds, quick, rows, data, .. } = args;
+    parts::run(PARTS, &parts, &Context { product, rounds: rounds.into(), quick, rows, data })
+}
+
+impl Context {
+    /// The path of a program of xtask/peers, which was compiled for this very CPU.
+    fn peer(&self, name: &str) -> Result<PathBuf> {
+        let path = self.product.target.join(format!("peers/release/{name}{EXE_SUFFIX}"));
+        ensure!(path.is_file(), "{} has not been built", path.display());
+        Ok(path)
+    }
+}

@@ -1,0 +1,96 @@
+//! The ordinary release build of the CLI.
+
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::process::{Run, cargo};
+
+/// The binaries `plyforge` and `plyforge-engine`.
+#[derive(Clone, Debug)]
+pub(crate) struct Product {
+    /// Cargo's target folder.
+    pub(crate) target: PathBuf,
+    /// Whether tasks may compile what they need.
+    pub(crate) may_build: bool,
+}
+
+impl Product {
+    pub(crate) fn of_working_tree(may_build: bool) -> Result<Self> {
+        // We run from `<target>/<profile>/`, wherever Cargo was told to put that.
+        let xtask = env::current_exe()?;
+        let target = xtask.ancestors().nth(2).context("cannot find the target folder")?;
+        Self { target: target.to_owned(), may_build }.built_from(root())
+    }
+
+    /// The same binaries as a git revision has them.
+    pub(crate) fn of_revision(&self, revision: &str) -> Result<Self> {
+        let git = || {
+            let mut git = Command::new("git");
+            git.current_dir(root());
+            git
+        };
+        let commit = format!("{revision}^{{commit}}");
+        let commit = git().args(["rev-parse", "--verify", "--end-of-options", &commit]).text();
+        let commit = commit.with_context(|| format!("{revision} is not a git revision"))?;
+        let (commit, folder) = (commit.trim(), self.target.join("against"));
+        let (source, index) = (folder.join("source"), folder.join("index"));
+        // An index of its own leaves the repository untouched, and unchanged files uncompiled.
+        fs::create_dir_all(&source)?;
+        let mut checkout = git();
+        checkout.env("GIT_INDEX_FILE", index).arg("--work-tree").arg(&source);
+        checkout.args(["read-tree", "--reset", "-u", commit]).run()?;
+        Self { target: folder.join("target"), may_build: true }.built_from(&source)
+    }
+
+    /// `plyforge` with these arguments.
+    pub(crate) fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+        let mut command = Command::new(self.binary("plyforge"));
+        command.args(args);
+        command
+    }
+
+    /// The path of `plyforge-engine`.
+    pub(crate) fn engine(&self) -> PathBuf {
+        self.binary("plyforge-engine")
+    }
+
+    /// The counting back ends that this CPU runs, fastest first.
+    pub(crate) fn backends(&self) -> Result<Vec<&'static str>> {
+        let mut backends = Vec::new();
+        for backend in ["avx512", "avx2", "portable"] {
+            let tried = self.command(["perft", "1", "--backend", backend]).exits_with(&[0, 2])?;
+            if tried.status.success() {
+                backends.push(backend);
+            } else {
+                println!("this CPU lacks {backend}, so that back end is left out");
+            }
+        }
+        ensure!(!backends.is_empty(), "no back end runs");
+        Ok(backends)
+    }
+
+    fn binary(&self, name: &str) -> PathBuf {
+        self.target.join("release").join(format!("{name}{EXE_SUFFIX}"))
+    }
+
+    fn built_from(self, source: &Path) -> Result<Self> {
+        if self.may_build {
+            let mut build = cargo();
+            build.current_dir(source).args(["build", "--release", "--package", "plyforge"]);
+            build.arg("--target-dir").arg(&self.target).run()?;
+        }
+        let binary = self.binary("plyforge");
+        ensure!(binary.is_file(), "{} has not been built", binary.display());
+        Ok(self)
+    }
+}
+
+/// The top of the repository.
+pub(crate) fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
+}
