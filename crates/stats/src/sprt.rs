@@ -1,0 +1,192 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Counts;
+use crate::scale::{NELO_PER_DEVIATION, score_of_elo};
+
+/// A generalised sequential probability ratio test between two differences in strength.
+///
+/// ```
+/// use plyforge_stats::{Counts, Model, Sprt};
+///
+/// let sprt = Sprt::new(Model::Normalized, [0.0, 2.0], 0.05, 0.05)?;
+/// let llr = sprt.llr(&Counts::Pairs([365, 16618, 36229, 16974, 390]));
+/// assert_eq!(format!("{llr:.2}"), "2.25");
+/// assert_eq!(sprt.decide(llr), None);
+/// # Ok::<(), plyforge_stats::SprtError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprt {
+    model: Model,
+    elos: [f64; 2],
+    alpha: f64,
+    beta: f64,
+}
+
+/// The scale of a test's hypotheses. As text, `normalized` or `logistic`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Model {
+    /// Normalised Elo, under which a test's length does not depend on the draw rate or the book.
+    #[default]
+    Normalized,
+    /// Ordinary Elo.
+    Logistic,
+}
+
+/// What a finished test accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hypothesis {
+    /// The difference is the lower one, `elo0`, rather than the higher.
+    H0,
+    /// The difference is the higher one, `elo1`, rather than the lower.
+    H1,
+}
+
+/// Why parameters do not make a test.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SprtError {
+    /// The hypotheses are equal, or in the wrong order.
+    #[error("elo0 ({0}) must be less than elo1 ({1})")]
+    Unordered(f64, f64),
+    /// The model cannot fit a difference so large.
+    #[error(
+        "the bound {0} has no likelihood ratio in the {1} model: keep elo0 and elo1 within +/-{limit}",
+        limit = .1.limit()
+    )]
+    OutOfRange(f64, Model),
+    /// The error rates leave no room between the bounds.
+    #[error("alpha ({0}) and beta ({1}) must be above 0 and sum to less than 1; 0.05 is usual")]
+    ErrorRates(f64, f64),
+    /// The text names no model.
+    #[error("the model {0:?} is not supported: use normalized or logistic")]
+    UnknownModel(String),
+}
+
+impl Sprt {
+    /// A test of `elo0` against `elo1`, which wrongly accepts `elo1` at the rate `alpha` and
+    /// wrongly accepts `elo0` at the rate `beta`.
+    pub fn new(model: Model, elos: [f64; 2], alpha: f64, beta: f64) -> Result<Self, SprtError> {
+        let range = -model.limit()..=model.limit();
+        if let Some(elo) = elos.into_iter().find(|elo| !range.contains(elo)) {
+            return Err(SprtError::OutOfRange(elo, model));
+        }
+        if elos[0] >= elos[1] {
+            return Err(SprtError::Unordered(elos[0], elos[1]));
+        }
+        let is_rate = |rate: f64| rate.is_normal() && rate > 0.0;
+        if !(is_rate(alpha) && is_rate(beta) && alpha + beta < 1.0) {
+            return Err(SprtError::ErrorRates(alpha, beta));
+        }
+        Ok(Self { model, elos, alpha, beta })
+    }
+
+    /// The scale of its hypotheses.
+    pub fn model(&self) -> Model {
+        self.model
+    }
+
+    /// `elo0` and `elo1`.
+    pub fn elos(&self) -> [f64; 2] {
+        self.elos
+    }
+
+    /// The ratios at which it accepts H0 and H1.
+    pub fn bounds(&self) -> [f64; 2] {
+        [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
+    }
+
+    /// The log-likelihood ratio of H1 to H0, each taken at its best fit to the counts.
+    pub fn llr(&self, counts: &Counts) -> f64 {
+        let (trials, sample) = counts.smoothed();
+        let t_per_nelo = f64::from(counts.games_per_trial()).sqrt() / NELO_PER_DEVIATION;
+        let [h0, h1] = self.elos.map(|elo| match self.model {
+            Model::Normalized => sample.likeliest_with_t_value(elo * t_per_nelo),
+            Model::Logistic => sample.likeliest_with_mean(score_of_elo(elo)),
+        });
+        trials * sample.log_likelihood_ratio(&h0, &h1)
+    }
+
+    /// The verdict at this ratio, or `None` if more games are needed.
+    pub fn decide(&self, llr: f64) -> Option<Hypothesis> {
+        let [lower, upper] = self.bounds();
+        (llr >= upper).then_some(Hypothesis::H1).or((llr <= lower).then_some(Hypothesis::H0))
+    }
+
+    /// The mean length of the whole test if the true difference is `elo`, on the model's scale.
+    /// The logistic model takes the variance of results from `like`; the normalised needs none.
+    pub fn expected_games(&self, elo: f64, like: &Counts) -> f64 {
+        self.games_to_a_bound(0.0, elo, like)
+    }
+
+    /// The mean number of games still to play, if the true difference is what the counts suggest.
+    pub fn expected_games_left(&self, counts: &Counts) -> f64 {
+        let estimate = counts.estimate();
+        let elo = match self.model {
+            Model::Normalized => estimate.nelo,
+            Model::Logistic => estimate.elo,
+        };
+        self.games_to_a_bound(self.llr(counts), elo, counts)
+    }
+
+    /// Treats the ratio as a Brownian motion with drift, between two absorbing bounds.
+    fn games_to_a_bound(&self, llr: f64, elo: f64, counts: &Counts) -> f64 {
+        if self.decide(llr).is_some() {
+            return 0.0;
+        }
+        let deviation =
+            counts.smoothed().1.deviation() * f64::from(counts.games_per_trial()).sqrt();
+        let [t0, t1, t] = [self.elos[0], self.elos[1], elo].map(|elo| match self.model {
+            Model::Normalized => elo / NELO_PER_DEVIATION,
+            Model::Logistic => (score_of_elo(elo) - 0.5) / deviation,
+        });
+        let (variance, drift) = ((t1 - t0).powi(2), (t1 - t0) * (t - t0.midpoint(t1)));
+        let [lower, upper] = self.bounds();
+        let width = upper - lower;
+        let behind = if drift > 0.0 { llr - lower } else { upper - llr };
+        let pull = 2.0 * drift.abs() / variance;
+        if pull < 1e-6 {
+            return behind * (width - behind) / variance;
+        }
+        let ends_ahead = (-pull * behind).exp_m1() / (-pull * width).exp_m1();
+        (ends_ahead * width - behind) / drift.abs()
+    }
+}
+
+impl Model {
+    /// Past 231.6 normalised Elo, no distribution over five scores meets the first fit.
+    fn limit(self) -> f64 {
+        match self {
+            Self::Normalized => 230.0,
+            Self::Logistic => 1200.0,
+        }
+    }
+}
+
+impl FromStr for Model {
+    type Err = SprtError;
+
+    fn from_str(text: &str) -> Result<Self, SprtError> {
+        match text {
+            "normalized" | "normalised" => Ok(Self::Normalized),
+            "logistic" => Ok(Self::Logistic),
+            _ => Err(SprtError::UnknownModel(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Normalized => "normalized",
+            Self::Logistic => "logistic",
+        })
+    }
+}
+
+impl fmt::Display for Hypothesis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
