@@ -1,3 +1,18 @@
 //! The Universal Chess Interface: its messages, and a driver for engine processes.
+//!
+//! A [`Launch`] says how to start a program. A [`Process`] is that program running, with a
+//! deadline on every read and write, and an [`Engine`] is one that has shaken hands. On Unix the
+//! driver uses no threads, and no engine outlives its caller.
 
+mod engine;
+mod error;
+mod launch;
+mod log;
+mod process;
 pub mod protocol;
+
+pub use engine::Engine;
+pub use error::{Error, ErrorKind, Evidence, printable};
+pub use launch::Launch;
+pub use log::Log;
+pub use process::Process;

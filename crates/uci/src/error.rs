@@ -1,0 +1,147 @@
+use std::fmt;
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitStatus;
+
+/// What went wrong with a program, and the last that was heard from it.
+///
+/// As text it is the [summary](Self::summary), then the evidence on further lines.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    program: String,
+    kind: ErrorKind,
+    evidence: Evidence,
+}
+
+/// The end of an exchange, with control characters escaped.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The last line that was sent.
+    pub command: String,
+    /// The last lines that the program has printed since.
+    pub stdout: Vec<String>,
+    /// The last lines of its standard error.
+    pub stderr: Vec<String>,
+}
+
+/// The ways in which running a program fails.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The command line is empty, or its quotes do not match.
+    #[error("is not a command: {0}")]
+    Command(&'static str),
+    /// The program could not be started.
+    #[error("did not start: {0}")]
+    Start(io::Error),
+    /// It has ended; without a status, it closed its output and had to be killed.
+    #[error("{}", ending(*.0))]
+    Exited(Option<ExitStatus>),
+    /// It is still running, but has not answered, or has stopped reading.
+    #[error("did not answer in time")]
+    Timeout,
+    /// It printed an endless line, or far more than any answer takes.
+    #[error("floods its output")]
+    Flood,
+    /// [`Launch::stop_when`](crate::Launch::stop_when) ended the wait.
+    #[error("was interrupted")]
+    Interrupted,
+    /// The engine has no such option, or the value does not suit it.
+    #[error("{0}")]
+    BadOption(String),
+    /// The log could not be written.
+    #[error("could not be logged to {}: {}", .0.display(), .1)]
+    Log(PathBuf, io::Error),
+    /// The pipes to the program failed.
+    #[error("could not be reached: {0}")]
+    Io(io::Error),
+}
+
+impl Error {
+    /// What went wrong.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0.kind
+    }
+
+    /// What was last sent and heard.
+    pub fn evidence(&self) -> &Evidence {
+        &self.0.evidence
+    }
+
+    /// The program and what it did, on one line.
+    pub fn summary(&self) -> String {
+        format!("`{}` {}", printable(&self.0.program), self.0.kind)
+    }
+
+    pub(crate) fn new(program: impl fmt::Display, kind: ErrorKind, evidence: Evidence) -> Self {
+        Self(Box::new(Details { program: program.to_string(), kind, evidence }))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.summary(), self.0.evidence)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Evidence {
+    pub(crate) fn new(command: &[u8], stdout: &[u8], stderr: &[u8]) -> Self {
+        let command = last_lines(command).pop().unwrap_or_default();
+        Self { command, stdout: last_lines(stdout), stderr: last_lines(stderr) }
+    }
+}
+
+/// Each part begins with a line break, so that the whole can follow a sentence.
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.command.is_empty() {
+            write!(f, "\n  last command: {}", self.command)?;
+        }
+        for (heading, lines) in [("it printed", &self.stdout), ("on standard error", &self.stderr)]
+        {
+            if !lines.is_empty() {
+                write!(f, "\n  {heading}:")?;
+            }
+            lines.iter().try_for_each(|line| write!(f, "\n    | {line}"))?;
+        }
+        Ok(())
+    }
+}
+
+/// A program's text made safe for a terminal, and cut to a readable length.
+pub fn printable(text: &str) -> String {
+    const MAX_CHARS: usize = 200;
+    let mut safe = String::new();
+    for (index, letter) in text.chars().enumerate() {
+        match letter {
+            _ if index == MAX_CHARS => return safe + "...",
+            '\t' => safe.push(' '),
+            _ if letter.is_control() => safe.extend(letter.escape_default()),
+            _ => safe.push(letter),
+        }
+    }
+    safe
+}
+
+fn last_lines(bytes: &[u8]) -> Vec<String> {
+    const MAX_LINES: usize = 10;
+    let text = String::from_utf8_lossy(bytes);
+    let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty());
+    let mut last: Vec<_> = lines.rev().take(MAX_LINES).map(printable).collect();
+    last.reverse();
+    last
+}
+
+fn ending(status: Option<ExitStatus>) -> String {
+    match status.map(|status| (status, status.code())) {
+        Some((_, Some(code))) => format!("exited with code {code}"),
+        Some((status, None)) => format!("crashed ({status})"),
+        None => "closed its output".to_owned(),
+    }
+}

@@ -1,0 +1,48 @@
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use crate::ErrorKind;
+
+/// A file that records whole exchanges. Its clones write to the same file, from any thread.
+///
+/// A line holds the seconds since the log began, the engine's label, a mark and the text. The
+/// mark is `>` for what was sent, `<` for what was read, and `!` for standard error.
+#[derive(Clone, Debug)]
+pub struct Log(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    file: File,
+    path: PathBuf,
+    began: Instant,
+}
+
+impl Log {
+    /// Begins a log, in place of any file at `path`.
+    pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
+        File::create(&path)?;
+        Self::append(path)
+    }
+
+    /// Begins a log after whatever `path` holds.
+    pub fn append(path: impl AsRef<Path>) -> io::Result<Self> {
+        let path = path.as_ref().to_owned();
+        let file = File::options().create(true).append(true).open(&path)?;
+        Ok(Self(Arc::new(Shared { file, path, began: Instant::now() })))
+    }
+
+    /// One unbuffered append, so that threads do not interleave and a crash loses nothing.
+    pub(crate) fn record(&self, label: &str, mark: char, text: &[u8]) -> Result<(), ErrorKind> {
+        let seconds = self.0.began.elapsed().as_secs_f64();
+        let entries: String = String::from_utf8_lossy(text)
+            .split_terminator('\n')
+            .map(|line| format!("{seconds:.6} {label} {mark} {}\n", line.trim_end()))
+            .collect();
+        (&self.0.file)
+            .write_all(entries.as_bytes())
+            .map_err(|error| ErrorKind::Log(self.0.path.clone(), error))
+    }
+}

@@ -1,0 +1,224 @@
+#[cfg(unix)]
+mod guardian;
+mod output;
+#[cfg_attr(unix, path = "process/unix.rs")]
+#[cfg_attr(not(unix), path = "process/portable.rs")]
+mod pipes;
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::Stdio;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::{Error, ErrorKind, Evidence, Launch};
+use output::Output;
+use pipes::Pipes;
+
+const CHUNK: usize = 64 << 10;
+/// The longest wait between looks at the stop signal and at whether the program still runs.
+const SLICE: Duration = Duration::from_millis(20);
+/// The time that a program gets between closing a pipe and exiting.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+/// A running program that speaks in lines. No read or write waits without a deadline.
+///
+/// On Unix it leads a process group of its own, so Ctrl-C does not reach it, and the whole group
+/// is killed when this value is dropped or our process dies, by whatever means.
+///
+/// ```no_run
+/// use std::time::{Duration, Instant};
+/// use plyforge_uci::{Launch, Process};
+///
+/// let mut cat = Process::spawn(&Launch::new("cat"))?;
+/// cat.send("hello")?;
+/// assert_eq!(cat.read_line(Instant::now() + Duration::from_secs(1))?, "hello");
+/// # Ok::<(), plyforge_uci::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Process {
+    launch: Launch,
+    label: String,
+    pipes: Pipes,
+    output: Output,
+    queued: Vec<u8>,
+    sent: Vec<u8>,
+    /// The current line, if it had to be mended to be UTF-8.
+    mended: String,
+    /// The deadline that has had its last look.
+    expired: Option<Instant>,
+    ending: Option<Option<std::process::ExitStatus>>,
+}
+
+impl Process {
+    /// Starts the program, and says nothing to it.
+    pub fn spawn(launch: &Launch) -> Result<Self, Error> {
+        let spawn = || {
+            let mut command = launch.command()?;
+            Pipes::spawn(
+                command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()),
+            )
+        };
+        let process = Self {
+            launch: launch.clone(),
+            label: launch.short_name(),
+            pipes: spawn().map_err(|error| launch.start_error(error))?,
+            output: Output::new(),
+            queued: Vec::new(),
+            sent: Vec::new(),
+            mended: String::new(),
+            expired: None,
+            ending: None,
+        };
+        if launch.log.is_some() {
+            process.record('#', format!("started {launch}").as_bytes())?;
+        }
+        Ok(process)
+    }
+
+    /// Its process id.
+    pub fn id(&self) -> u32 {
+        self.pipes.id()
+    }
+
+    /// How it was started.
+    pub fn launch(&self) -> &Launch {
+        &self.launch
+    }
+
+    /// Holds a line back, to go in one write with the next that is [sent](Self::send).
+    pub fn queue(&mut self, line: impl Display) {
+        // Only `line` itself can fail to format, and then there is nothing more to send.
+        let _ = writeln!(self.queued, "{line}");
+    }
+
+    /// Sends the queued lines and this one. A program that has gone is noticed by the next read,
+    /// after all that it printed.
+    pub fn send(&mut self, line: impl Display) -> Result<(), Error> {
+        self.queue(line);
+        std::mem::swap(&mut self.queued, &mut self.sent);
+        self.queued.clear();
+        self.record('>', &self.sent)?;
+        let now = Instant::now();
+        self.output.begin_answer(now);
+        let mut written = 0;
+        loop {
+            match self.pipes.write(&self.sent[written..]) {
+                Ok(length) => written += length,
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
+                Err(error) => return Err(self.error(ErrorKind::Io(error))),
+            }
+            if written == self.sent.len() || self.ending.is_some() {
+                return Ok(());
+            }
+            self.wait(self.deadline_from(now), true)?;
+        }
+    }
+
+    /// Closes its standard input.
+    pub fn close_input(&mut self) {
+        self.pipes.close_input();
+    }
+
+    /// The next line, trimmed; after the last, [`ErrorKind::Exited`]. What was printed in time is
+    /// returned even if we come to it late. After a time-out or an interruption, it can go on.
+    pub fn read_line(&mut self, deadline: Instant) -> Result<&str, Error> {
+        let line = loop {
+            match (self.output.take_line(), self.ending) {
+                (Some(line), _) => break line,
+                (None, Some(status)) => return Err(self.error(ErrorKind::Exited(status))),
+                (None, None) => self.wait(deadline, false)?,
+            }
+        };
+        let bytes = self.output.bytes(line);
+        self.record('<', bytes)?;
+        let text = match str::from_utf8(bytes)
+            .map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from)
+        {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => {
+                self.mended = text;
+                &self.mended
+            }
+        };
+        Ok(text.trim_start_matches('\u{feff}').trim_ascii())
+    }
+
+    /// The last command, the end of the answer to it, and the end of standard error.
+    pub fn evidence(&self) -> Evidence {
+        let (stdout, stderr) = self.output.tails();
+        Evidence::new(&self.sent, stdout, stderr)
+    }
+
+    pub(crate) fn error(&self, kind: ErrorKind) -> Error {
+        Error::new(&self.launch, kind, self.evidence())
+    }
+
+    /// When the launch's time-out ends.
+    pub(crate) fn deadline_from(&self, now: Instant) -> Instant {
+        const A_CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
+        now + self.launch.timeout.min(A_CENTURY)
+    }
+
+    /// Waits once for something to happen.
+    fn wait(&mut self, deadline: Instant, to_write: bool) -> Result<(), Error> {
+        let now = Instant::now();
+        if (self.launch.should_stop)() {
+            return Err(self.error(ErrorKind::Interrupted));
+        }
+        if self.output.is_flooded(now) {
+            return Err(self.error(ErrorKind::Flood));
+        }
+        // One last look after the deadline, since it may be we who were held up.
+        if now >= deadline && self.expired.replace(deadline) == Some(deadline) {
+            return Err(self.error(ErrorKind::Timeout));
+        }
+        let happened = self.pump(SLICE.min(deadline.saturating_duration_since(now)), to_write)?;
+        // A grandchild may hold the pipe open after the program itself has gone.
+        if !self.pipes.stdout_is_open() || !happened && self.pipes.status().is_some() {
+            self.collect_last_words()?;
+        }
+        Ok(())
+    }
+
+    fn pump(&mut self, limit: Duration, to_write: bool) -> Result<bool, Error> {
+        let happened = self.pipes.wait(limit, to_write, &mut self.output);
+        if let Some(log) = &self.launch.log {
+            let logged = log.record(&self.label, '!', self.output.take_new_stderr());
+            logged.map_err(|kind| self.error(kind))?;
+        }
+        happened.map_err(|error| self.error(ErrorKind::Io(error)))
+    }
+
+    fn collect_last_words(&mut self) -> Result<(), Error> {
+        let began = Instant::now();
+        let mut nap = Duration::from_micros(20);
+        let status = loop {
+            let status = self.pipes.status();
+            let is_open = self.pipes.stdout_is_open() || self.pipes.stderr_is_open();
+            let now = Instant::now();
+            if status.is_some() && !is_open
+                || now > began + LAST_WORDS
+                || self.output.is_flooded(now)
+            {
+                break status;
+            }
+            if is_open {
+                self.pump(SLICE, false)?;
+            } else {
+                thread::sleep(nap);
+                nap = SLICE.min(nap * 2);
+            }
+        };
+        self.pipes.kill();
+        self.output.finish();
+        self.ending = Some(status);
+        Ok(())
+    }
+
+    fn record(&self, mark: char, text: &[u8]) -> Result<(), Error> {
+        let Some(log) = &self.launch.log else { return Ok(()) };
+        log.record(&self.label, mark, text).map_err(|kind| self.error(kind))
+    }
+}

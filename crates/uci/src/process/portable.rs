@@ -1,0 +1,110 @@
+//! A child's pipes without `poll`: a thread each. Only the child itself can be killed.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
+use std::thread;
+use std::time::Duration;
+
+use super::CHUNK;
+use super::output::Output;
+
+#[derive(Debug)]
+pub(super) struct Pipes {
+    child: Child,
+    input: Option<SyncSender<Vec<u8>>>,
+    chunks: Receiver<(Stream, Vec<u8>)>,
+    is_open: [bool; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Stream {
+    Stdout,
+    Stderr,
+}
+
+impl Pipes {
+    pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
+        let mut child = command.spawn()?;
+        let (sender, chunks) = mpsc::sync_channel(4);
+        forward(child.stdout.take(), Stream::Stdout, sender.clone());
+        forward(child.stderr.take(), Stream::Stderr, sender);
+        let (input, commands) = mpsc::sync_channel::<Vec<u8>>(4);
+        if let Some(mut stdin) = child.stdin.take() {
+            thread::spawn(move || commands.iter().try_for_each(|bytes| stdin.write_all(&bytes)));
+        }
+        Ok(Self { child, input: Some(input), chunks, is_open: [true; 2] })
+    }
+
+    pub(super) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?.try_send(bytes.to_vec()) {
+            Ok(()) => Ok(bytes.len()),
+            Err(TrySendError::Full(_)) => Ok(0),
+            Err(TrySendError::Disconnected(_)) => Err(ErrorKind::BrokenPipe.into()),
+        }
+    }
+
+    pub(super) fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    pub(super) fn wait(
+        &mut self,
+        limit: Duration,
+        _to_write: bool,
+        output: &mut Output,
+    ) -> io::Result<bool> {
+        let Ok((stream, bytes)) = self.chunks.recv_timeout(limit) else { return Ok(false) };
+        self.is_open[stream as usize] = !bytes.is_empty();
+        match stream {
+            Stream::Stdout => output.push_stdout(&bytes),
+            Stream::Stderr => output.push_stderr(&bytes),
+        }
+        Ok(true)
+    }
+
+    pub(super) fn stdout_is_open(&self) -> bool {
+        self.is_open[Stream::Stdout as usize]
+    }
+
+    pub(super) fn stderr_is_open(&self) -> bool {
+        self.is_open[Stream::Stderr as usize]
+    }
+
+    pub(super) fn status(&mut self) -> Option<ExitStatus> {
+        self.child.try_wait().ok()?
+    }
+
+    pub(super) fn kill(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Drop for Pipes {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// Passes on all that a pipe yields, then an empty chunk for its end.
+fn forward(
+    pipe: Option<impl Read + Send + 'static>,
+    stream: Stream,
+    sender: SyncSender<(Stream, Vec<u8>)>,
+) {
+    let Some(mut pipe) = pipe else { return };
+    thread::spawn(move || {
+        let mut chunk = vec![0; CHUNK];
+        loop {
+            let length = pipe.read(&mut chunk).unwrap_or(0);
+            if sender.send((stream, chunk[..length].to_vec())).is_err() || length == 0 {
+                return;
+            }
+        }
+    });
+}
