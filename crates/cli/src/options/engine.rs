@@ -1,1 +1,83 @@
-//! The flags that start an engine.
+//! The flags of every command that runs an engine.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use anyhow::Context;
+use plyforge_uci::{ErrorKind, Launch, Log};
+
+use crate::exit::{Blame, Failure};
+use crate::interrupt;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct EngineFlags {
+    /// Set one of the engine's UCI options; may be repeated
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
+    pub(crate) options: Vec<(String, String)>,
+
+    /// Run the engine in this directory
+    #[arg(long, value_name = "DIR")]
+    pub(crate) dir: Option<PathBuf>,
+
+    /// Write the whole exchange with the engine to this file
+    #[arg(long, value_name = "FILE")]
+    pub(crate) log: Option<PathBuf>,
+
+    /// Made once, so that all of a command's engines share it.
+    #[arg(skip)]
+    open_log: OnceLock<Log>,
+}
+
+impl EngineFlags {
+    /// How to start the engine that the user's `CMD` names.
+    pub(crate) fn launch(&self, command: &str) -> Result<Launch, Failure> {
+        let whole_path = self.dir.as_ref().is_some_and(|dir| dir.join(command).is_file());
+        let launch = if whole_path { Ok(Launch::new(command)) } else { Launch::parse(command) };
+        self.apply(launch.map_err(failure)?)
+    }
+
+    /// Adds these flags to `launch`, and lets Ctrl-C end its waits.
+    pub(crate) fn apply(&self, mut launch: Launch) -> Result<Launch, Failure> {
+        interrupt::watch()?;
+        for (name, value) in &self.options {
+            launch = launch.option(name, value);
+        }
+        if let Some(dir) = &self.dir {
+            if !dir.is_dir() {
+                return Err(anyhow::anyhow!("--dir: {} is not a directory", dir.display()))
+                    .bad_input();
+            }
+            launch = launch.dir(dir);
+        }
+        if let Some(log) = self.log()? {
+            launch = launch.log(log);
+        }
+        Ok(launch.stop_when(interrupt::requested))
+    }
+
+    fn log(&self) -> Result<Option<Log>, Failure> {
+        if let (Some(path), None) = (&self.log, self.open_log.get()) {
+            let log = Log::create(path).with_context(|| format!("cannot write {}", path.display()));
+            let _ = self.open_log.set(log.cannot_run()?);
+        }
+        Ok(self.open_log.get().cloned())
+    }
+}
+
+/// Blames the user for a bad command line or option, and the engine for the rest.
+pub(crate) fn failure(error: plyforge_uci::Error) -> Failure {
+    match error.kind() {
+        ErrorKind::Command(_) | ErrorKind::BadOption(_) => Failure::BadInput(error.into()),
+        ErrorKind::Interrupted => interrupt::failure(),
+        _ => Failure::CannotRun(error.into()),
+    }
+}
+
+pub(crate) fn parse_option(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.trim().is_empty() => {
+            Ok((name.trim().to_owned(), value.trim().to_owned()))
+        }
+        _ => Err("write NAME=VALUE, such as Hash=64; a button has nothing after the ="),
+    }
+}
