@@ -6,6 +6,7 @@ use std::fmt;
 
 use plyforge_movegen::{Contradiction, FenError, Position, Setup, Unreachable};
 
+pub(crate) use self::fields::DASHES;
 use self::fields::Fields;
 
 /// Reads FEN, X-FEN and Shredder-FEN, forgiving what has only one meaning.

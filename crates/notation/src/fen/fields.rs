@@ -2,7 +2,7 @@
 
 use plyforge_movegen::Position;
 
-const DASHES: [char; 5] = ['-', '‐', '–', '—', '−'];
+pub(crate) const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
 const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
 
 const SIDE: usize = 0;

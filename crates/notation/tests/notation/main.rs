@@ -1,3 +1,7 @@
 //! The notation crate, used from outside.
 
+mod diagram;
+mod epd;
 mod fen;
+mod random;
+mod san;

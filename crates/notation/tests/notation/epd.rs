@@ -1,0 +1,70 @@
+use plyforge_notation::{Epd, FenReader, Operands};
+
+use crate::random;
+
+const FEN: &str = "4k3/8/8/8/8/8/7P/R3K3 w - -";
+
+fn read(operations: &str) -> Result<Epd, String> {
+    Epd::read(&format!("{FEN} {operations}"), FenReader::new()).map_err(|error| error.to_string())
+}
+
+#[test]
+fn untidy_lines_are_written_back_tidy() {
+    for (untidy, tidy) in [
+        ("; bm Ra8 + ; id BK.01", r#"bm Ra8+; id "BK.01";"#),
+        ("BM h4, a1a7;;id “two words”", r#"bm Ra7 h4; id "two words";"#),
+        ("3 20 am Kd1!; # a note", "am Kd1; hmvc 3; fmvn 20;"),
+        ("fmvn 9; pv 1. Ra7 Kd8 2. h4; noop;", "pv Ra7 Kd8 h4; noop; hmvc 0; fmvn 9;"),
+        (r#"c0 "say \"hi\""; c1 "C:\";"#, r#"c0 "say \"hi\""; c1 "C:\\";"#),
+        (r#"tcri a@b "A B"; ce -30;"#, r#"tcri a@b "A B"; ce -30;"#),
+    ] {
+        assert_eq!(read(untidy).unwrap().to_string(), format!("{FEN} {tidy}"));
+    }
+}
+
+#[test]
+fn mates_are_read_in_both_spellings() {
+    for (text, moves) in [("dm 3;", 3), ("bm #3;", 3), ("bm #-2; bm h4;", -2)] {
+        assert_eq!(read(text).unwrap().mate_in(), Some(moves));
+    }
+    assert_eq!(read("bm #-2; bm h4;").unwrap().best_moves().len(), 1);
+}
+
+#[test]
+fn an_error_names_the_operation() {
+    for (text, start) in [
+        ("bm Nf3;", "operation bm: 'Nf3' is illegal"),
+        ("bm h4 id \"x\";", "operation bm: 'id' is not a move"),
+        ("bm;", "operation bm: it needs a move"),
+        ("pv Ra7 Ra6;", "operation pv: 'Ra6' is illegal"),
+        ("id \"open;", "operation id: a string has no closing quote"),
+        ("dm soon;", "operation dm: 'soon' is not a whole number"),
+        ("bm h4; 12;", "'12' is not an opcode"),
+    ] {
+        let message = read(text).unwrap_err();
+        assert!(message.starts_with(start), "{text}: {message}");
+    }
+}
+
+#[test]
+fn a_file_gives_its_lines_by_number() {
+    let text = format!("# a suite\n\n{FEN}\nrubbish\n");
+    let lines = Epd::read_all(&text, FenReader::new()).map(|(line, epd)| (line, epd.is_ok()));
+    assert_eq!(lines.collect::<Vec<_>>(), [(3, true), (4, false)]);
+}
+
+#[test]
+fn what_is_written_reads_back() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for position in random::positions(3, 10) {
+        let mut epd = Epd::new(position);
+        if let Some(mv) = random::legal_move(&mut rng, &position) {
+            let reply = random::legal_move(&mut rng, &position.after(mv));
+            epd.set("bm", Operands::Moves(vec![mv]));
+            epd.set("pv", Operands::Line([mv].into_iter().chain(reply).collect()));
+        }
+        let text = random::text(&mut rng, &["a", " ", ";", "\"", "\\", "“", "#", "é"], 8);
+        epd.set("c0", Operands::Text(text));
+        assert_eq!(Epd::read(&epd.to_string(), FenReader::new()), Ok(epd));
+    }
+}
