@@ -1,10 +1,137 @@
 //! `plyforge perft`.
 
-use crate::exit::{Failure, Outcome};
+mod estimate;
+mod summary;
 
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use anyhow::anyhow;
+use plyforge_movegen::Position;
+use plyforge_perft::{Counter, Error};
+
+use self::summary::Summary;
+use crate::exit::{Failure, Outcome, Verdict};
+use crate::options::counting::{self, Counting};
+use crate::options::position::PositionArgs;
+use crate::report::output;
+use crate::report::progress::Progress;
+
+/// Count the move sequences of a given length from a position
 #[derive(Debug, clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "\
+Examples:
+  plyforge perft 7
+  plyforge perft 4 --divide --moves e4 c5
+  plyforge perft 5 --stats --fen '8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -'")]
+pub(crate) struct Args {
+    /// The number of plies
+    #[arg(value_parser = counting::depth())]
+    depth: u32,
 
-pub(crate) fn run(_args: Args) -> Outcome {
-    Err(Failure::CannotRun(anyhow::anyhow!("this command is not built yet")))
+    #[command(flatten)]
+    position: PositionArgs,
+
+    /// Give the count below each move, in Stockfish's format
+    #[arg(long)]
+    divide: bool,
+
+    /// Count captures, checks, mates and so on among the last moves
+    #[arg(long)]
+    stats: bool,
+
+    /// Also count the distinct positions at that depth
+    #[arg(long)]
+    unique: bool,
+
+    /// The most memory that --unique may use
+    #[arg(long, value_name = "MIB", default_value_t = 4096, requires = "unique")]
+    #[arg(value_parser = counting::mebibytes())]
+    memory: usize,
+
+    #[command(flatten)]
+    counting: Counting,
+
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let root = args.position.resolve()?.end;
+    let leaves = estimate::leaves(&root, args.depth);
+    let mut settings = args.counting.settings(leaves);
+    settings.parallel &= leaves >= WORTH_THREADS;
+    let counter = Counter::new(&settings).map_err(counting::failure)?;
+
+    let mut summary = Summary::new(&root, args.depth, &settings);
+    let mut work = || count(&args, &root, &counter, leaves, &mut summary);
+    if settings.parallel {
+        args.counting.threads.install(work)??;
+        summary.threads = args.counting.threads.count();
+    } else {
+        work()?;
+    }
+
+    if args.json {
+        output::json(&summary)?;
+    } else {
+        output::report(&summary)?;
+        output::aside(summary.speed());
+    }
+    Ok(Verdict::Pass)
+}
+
+/// Fewer leaves than this are counted before threads could start.
+const WORTH_THREADS: u128 = 1_000_000;
+
+/// Fewer leaves than this are counted before a bar could be read.
+const WORTH_A_BAR: u128 = 1_000_000_000;
+
+fn count(
+    args: &Args,
+    root: &Position,
+    counter: &Counter,
+    leaves: u128,
+    summary: &mut Summary,
+) -> Result<(), Failure> {
+    // First, since it is the one that may be refused.
+    if args.unique {
+        let _spinner = Progress::spinner("finding distinct positions");
+        summary.unique = Some(counter.unique(root, args.depth, args.memory).map_err(failure)?);
+    }
+
+    let bar = (leaves >= WORTH_A_BAR).then(|| Progress::share("counting"));
+    let watcher = |share| {
+        bar.iter().for_each(|bar| bar.set_share(share));
+        ControlFlow::Continue(())
+    };
+    let (counter, start) = (counter.watched(&watcher), Instant::now());
+    if args.divide {
+        let moves = counter.divide(root, args.depth).map_err(failure)?;
+        let named = moves.into_iter().map(|(mv, nodes)| (root.uci(mv).to_string(), nodes));
+        summary.divide = Some(named.collect());
+    }
+    if args.stats {
+        summary.stats = Some(counter.stats(root, args.depth).map_err(failure)?);
+    }
+    summary.nodes = match (&summary.stats, &summary.divide) {
+        (Some(stats), _) => stats.nodes,
+        (None, Some(moves)) if args.depth > 0 => {
+            let total = moves.values().try_fold(0, |sum: u128, &nodes| sum.checked_add(nodes));
+            total.ok_or(Error::Overflow).map_err(failure)?
+        }
+        _ => counter.count(root, args.depth).map_err(failure)?,
+    };
+    summary.seconds = start.elapsed().as_secs_f64();
+    Ok(())
+}
+
+fn failure(error: Error) -> Failure {
+    match error {
+        Error::OverBudget { .. } => {
+            Failure::BadInput(anyhow!("{error}; raise --memory, or use a smaller depth"))
+        }
+        _ => counting::failure(error),
+    }
 }

@@ -1,10 +1,121 @@
 //! `plyforge suite`.
 
-use crate::exit::{Failure, Outcome};
+mod failure;
+mod json;
+mod junit;
+mod text;
 
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use plyforge_suite::{Plan, Report, Selection, Subject};
+
+use self::failure::Rerun;
+use crate::exit::{Blame, Failure, Outcome, Verdict};
+use crate::interrupt;
+use crate::options::counting::{self, Counting};
+use crate::options::position::Reading;
+use crate::report::files::OutputFile;
+use crate::report::output;
+use crate::report::progress::Progress;
+
+/// Check perft suites against their known counts
 #[derive(Debug, clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "\
+Examples:
+  plyforge suite
+  plyforge suite perftsuite.epd --max-depth 5 --junit perft.xml
+  plyforge suite --engine ./my-engine --tag en-passant")]
+pub(crate) struct Args {
+    /// YAML, EPD, CSV, .perft or JSON files, or folders of them [default: the built-in suites]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
 
-pub(crate) fn run(_args: Args) -> Outcome {
-    Err(Failure::CannotRun(anyhow::anyhow!("this command is not built yet")))
+    /// Skip the counts that are deeper than this
+    #[arg(long, value_name = "D")]
+    max_depth: Option<u32>,
+
+    /// Skip each count that is larger than this, such as 5000000, 5M or 5e6
+    #[arg(long, value_name = "N", value_parser = counting::nodes)]
+    max_nodes: Option<u128>,
+
+    /// Run only the cases with one of these tags or suite names
+    #[arg(long, value_name = "TAG", value_delimiter = ',')]
+    tag: Vec<String>,
+
+    /// Skip the cases with one of these tags or suite names
+    #[arg(long, value_name = "TAG", value_delimiter = ',')]
+    skip_tag: Vec<String>,
+
+    #[command(flatten)]
+    reading: Reading,
+
+    #[command(flatten)]
+    counting: Counting,
+
+    /// Write a JUnit report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: Args) -> Outcome {
+    let junit_file = OutputFile::optional(args.junit.as_deref())?;
+    let junit_is_printed = junit_file.as_ref().is_some_and(OutputFile::is_stdout);
+    if junit_is_printed && args.json {
+        return Err(anyhow!("--junit - and --json both need standard output")).bad_input();
+    }
+    let suites = args.reading.suites(&args.paths)?;
+    let plan = Plan::new(&suites, &args.selection()).bad_input()?;
+
+    let counter = args.counting.counter(plan.nodes())?;
+    let report = args.check(plan, &counter)?.map_err(counting::failure)?;
+    let (subject, rerun) = (counter.backend().to_string(), Rerun::Perft(args.counting.flags()));
+
+    // The file comes last, so that a failure to write it cannot lose the result.
+    let printed = if args.json {
+        output::json(&json::Summary::new(&report, &subject, &rerun))
+    } else if junit_is_printed {
+        Ok(())
+    } else {
+        output::report(text::render(&report, &subject, &rerun))
+    };
+    if let Some(file) = junit_file {
+        file.write(junit::render(&report, &rerun))?;
+    }
+    printed?;
+    match report.totals().failed {
+        0 if report.is_complete() => Ok(Verdict::Pass),
+        0 => Err(interrupt::failure()),
+        _ => Ok(Verdict::Fail),
+    }
+}
+
+impl Args {
+    fn selection(&self) -> Selection {
+        let mut selection = Selection::default();
+        selection.max_depth = self.max_depth;
+        selection.max_nodes = self.max_nodes;
+        selection.tags.clone_from(&self.tag);
+        selection.skip_tags.clone_from(&self.skip_tag);
+        selection
+    }
+
+    fn check<'a, S: Subject>(
+        &self,
+        plan: Plan<'a>,
+        subject: &S,
+    ) -> Result<Result<Report<'a>, S::Error>, Failure> {
+        interrupt::watch()?;
+        let bar = Progress::share("checking");
+        let watcher = |share| {
+            bar.set_share(share);
+            if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        self.counting.threads.install(|| plan.run(subject, &watcher))
+    }
 }

@@ -32,6 +32,15 @@ impl Counting {
         settings
     }
 
+    /// The flags that make another command count in the same way.
+    pub(crate) fn flags(self) -> Vec<String> {
+        let hash = self.hash.map(|mib| format!("--hash {mib}"));
+        let backend =
+            (self.backend != Backend::best()).then(|| format!("--backend {}", self.backend));
+        let flags = hash.iter().chain(&backend).flat_map(|flag| flag.split(' '));
+        flags.map(str::to_owned).collect()
+    }
+
     /// A counter for about this many leaves.
     pub(crate) fn counter(self, leaves: u128) -> Result<Counter, Failure> {
         Counter::new(&self.settings(leaves)).map_err(failure)
@@ -41,6 +50,17 @@ impl Counting {
 /// Reads a depth that can be counted.
 pub(crate) fn depth() -> RangedU64ValueParser<u32> {
     RangedU64ValueParser::new().range(..=u64::from(MAX_DEPTH))
+}
+
+/// Reads a number of nodes: `5000000`, `5,000,000`, `5M` or `5e6`.
+pub(crate) fn nodes(text: &str) -> Result<u128, &'static str> {
+    let mut text = text.trim().replace([',', '_'], "").to_ascii_lowercase();
+    for (prefix, power) in [('k', "e3"), ('m', "e6"), ('g', "e9"), ('t', "e12")] {
+        text = text.replace(prefix, power);
+    }
+    let scaled = || text.parse().ok().filter(|nodes: &f64| (1.0..1e38).contains(nodes));
+    let nodes = text.parse().ok().or_else(|| scaled().map(|nodes| nodes as u128));
+    nodes.ok_or("write a number such as 5000000, 5M or 5e6")
 }
 
 /// Reads an amount of memory, up to 16 TiB.

@@ -1,9 +1,15 @@
 //! The flags that name a position.
 
+use std::path::PathBuf;
+
 use anyhow::Context;
 use plyforge_movegen::{Move, Position};
+use plyforge_notation::{FenReader, Language, read_moves};
+use plyforge_suite::{Loader, Suite};
 
 use crate::exit::{Blame, Failure};
+use crate::report::output;
+use crate::report::table::counted;
 
 /// A position and the moves played from it.
 #[derive(Clone, Debug, clap::Args)]
@@ -42,19 +48,20 @@ pub(crate) struct Line {
 
 impl PositionArgs {
     pub(crate) fn resolve(&self) -> Result<Line, Failure> {
+        self.resolve_in(Language::default())
+    }
+
+    /// As [`Self::resolve`], with the piece letters of `language`.
+    pub(crate) fn resolve_in(&self, language: Language) -> Result<Line, Failure> {
         let start = match &self.fen {
             Some(fen) => self.reading.position(fen)?,
             None if self.reading.chess960 => Position::START.into_chess960(),
             None => Position::START,
         };
-        let mut line = Line { start, moves: Vec::new(), end: start };
-        for text in self.moves.iter().flat_map(|moves| moves.split_whitespace()) {
-            let mv = text.parse().ok().and_then(|uci| line.end.find_uci(uci));
-            let mv = mv.with_context(|| format!("--moves: {text:?} is not legal")).bad_input()?;
-            line.moves.push(mv);
-            line.end = line.end.after(mv);
-        }
-        Ok(line)
+        let moves = read_moves(&start, &self.moves.join(" "), language);
+        let moves = moves.context("--moves").bad_input()?;
+        let end = moves.iter().fold(start, |position, &mv| position.after(mv));
+        Ok(Line { start, moves, end })
     }
 
     /// Whether `--fen` or `--moves` was given.
@@ -64,8 +71,38 @@ impl PositionArgs {
 }
 
 impl Reading {
+    pub(crate) fn fen_reader(self) -> FenReader {
+        FenReader::new().chess960(self.chess960).strict(self.strict)
+    }
+
     /// Reads a FEN from the command line, and warns of what had to be repaired.
     pub(crate) fn position(self, fen: &str) -> Result<Position, Failure> {
-        Position::from_fen(fen, self.chess960).context("--fen").bad_input()
+        let parsed = self.fen_reader().read(fen).context("--fen").bad_input()?;
+        parsed.warnings.iter().for_each(|warning| output::warn(format_args!("--fen: {warning}")));
+        Ok(parsed.position)
     }
+
+    /// The suites at these paths, or the built-in ones if there is no path.
+    pub(crate) fn suites(self, paths: &[PathBuf]) -> Result<Vec<Suite>, Failure> {
+        load(Loader::new(self.fen_reader()), paths)
+    }
+
+    /// As [`Self::suites`], but a position needs no count.
+    pub(crate) fn positions(self, paths: &[PathBuf]) -> Result<Vec<Suite>, Failure> {
+        load(Loader::new(self.fen_reader()).allow_uncounted(true), paths)
+    }
+}
+
+const WARNINGS_SHOWN: usize = 10;
+
+fn load(loader: Loader, paths: &[PathBuf]) -> Result<Vec<Suite>, Failure> {
+    let suites =
+        if paths.is_empty() { Suite::built_in() } else { loader.load(paths).bad_input()? };
+    for suite in &suites {
+        suite.warnings.iter().take(WARNINGS_SHOWN).for_each(output::warn);
+        if let more @ 1.. = suite.warnings.len().saturating_sub(WARNINGS_SHOWN) {
+            output::warn(format_args!("{}: {}", suite.file, counted(more, "more warning")));
+        }
+    }
+    Ok(suites)
 }

@@ -49,6 +49,11 @@ pub(crate) fn note(message: impl Display) {
     to_stderr(style("note").cyan(), message);
 }
 
+/// Prints a faint line, such as a timing, on standard error.
+pub(crate) fn aside(text: impl Display) {
+    let _ = write_all(io::stderr().lock(), format_args!("{}\n", dim(text).for_stderr()));
+}
+
 /// Prints why the command failed on standard error.
 pub(crate) fn error(message: impl Display) {
     to_stderr(style("error").red(), message);
