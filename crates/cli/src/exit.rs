@@ -46,6 +46,6 @@ pub(crate) fn code(outcome: Outcome) -> ExitCode {
         Err(Failure::BadInput(error)) => (2, error),
         Err(Failure::CannotRun(error)) => (3, error),
     };
-    eprintln!("error: {error:#}");
+    crate::report::output::error(format_args!("{error:#}"));
     ExitCode::from(code)
 }

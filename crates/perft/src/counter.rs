@@ -1,25 +1,47 @@
+use std::fmt;
 use std::ops::ControlFlow;
 
-use plyforge_movegen::{Bitboard, Move, Position};
+use plyforge_movegen::{Move, Position};
 use rayon::prelude::*;
 
+use crate::backend::Cpu;
+use crate::progress::{Progress, Watcher};
+use crate::split::{Split, Task};
+use crate::table::Table;
+use crate::tally::Tally;
+use crate::unique::Census;
+use crate::walk::Walk;
 use crate::{Backend, Error, Stats};
 
 /// The greatest depth that can be counted.
 pub const MAX_DEPTH: u32 = 64;
 
-/// A table size that pays for itself on a count of about this many leaves.
+/// A table size that pays for itself on a count of about this many leaves: none for a count that
+/// takes a moment, and at most 1 GiB.
 pub fn suggested_hash_mib(leaves: u128) -> usize {
-    if leaves < 100_000_000 { 0 } else { 64 }
+    const WORTH_A_TABLE: u128 = 50_000_000;
+    const LEAVES_PER_MIB: u128 = 500_000_000;
+    if leaves < WORTH_A_TABLE {
+        return 0;
+    }
+    ((leaves / LEAVES_PER_MIB).clamp(8, 1024) as usize).next_power_of_two()
 }
 
-/// How to count.
+/// How to count. None of these changes a result.
+///
+/// ```
+/// let mut settings = plyforge_perft::Settings::default();
+/// settings.hash_mib = 64;
+/// let counter = plyforge_perft::Counter::new(&settings)?;
+/// # Ok::<(), plyforge_perft::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
     /// The instructions to use. The default is the fastest that this CPU has.
     pub backend: Backend,
-    /// The size of the table of counts. The default is 0: no table.
+    /// The size of the table of counts. The default is 0: no table, and no merging of
+    /// transpositions.
     pub hash_mib: usize,
     /// Whether to spread a count over the current rayon pool. The default is yes.
     pub parallel: bool,
@@ -32,114 +54,167 @@ impl Default for Settings {
 }
 
 /// Counts game trees. Threads may share one, and its table then serves all their counts.
+///
+/// ```
+/// use plyforge_movegen::Position;
+/// use plyforge_perft::{Counter, Settings};
+///
+/// let counter = Counter::new(&Settings::default())?;
+/// assert_eq!(counter.stats(&Position::START, 4)?.checkmates, 8);
+/// assert_eq!(counter.unique(&Position::START, 3, 16)?, 5_362);
+/// # Ok::<(), plyforge_perft::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Counter {
-    settings: Settings,
+    cpu: Cpu,
+    table: Option<Table>,
+    parallel: bool,
 }
-
-/// Told, from any thread, the share of a count that is done, from 0 to 1. It may stop the count.
-type Watcher<'a> = &'a (dyn Fn(f64) -> ControlFlow<()> + Sync);
 
 impl Counter {
     /// Checks the back end and allocates the table.
     pub fn new(settings: &Settings) -> Result<Self, Error> {
-        if !settings.backend.is_available() {
-            return Err(Error::BackendUnavailable(settings.backend));
-        }
-        Ok(Self { settings: settings.clone() })
+        Ok(Self {
+            cpu: Cpu::new(settings.backend)?,
+            table: (settings.hash_mib > 0).then(|| Table::new(settings.hash_mib)).transpose()?,
+            parallel: settings.parallel,
+        })
     }
 
     /// The back end in use.
     pub fn backend(&self) -> Backend {
-        self.settings.backend
-    }
-
-    /// The same counter and table, reporting to `watcher` the share of each count that is done,
-    /// from 0 to 1. The watcher is called from any thread, and may stop the count.
-    pub fn watched<'a>(&'a self, _watcher: Watcher<'a>) -> &'a Self {
-        self
+        self.cpu.backend()
     }
 
     /// The number of move sequences `depth` plies long.
     pub fn count(&self, position: &Position, depth: u32) -> Result<u128, Error> {
-        match depth {
-            0 => Ok(1),
-            1 => Ok(position.count_legal_moves() as u128),
-            2..=4 => position
-                .legal_moves()
-                .iter()
-                .map(|&mv| self.count(&position.after(mv), depth - 1))
-                .sum(),
-            5..=MAX_DEPTH => position
-                .legal_moves()
-                .par_iter()
-                .map(|&mv| self.count(&position.after(mv), depth - 1))
-                .sum(),
-            _ => Err(Error::TooDeep(depth)),
-        }
+        self.unwatched().count(position, depth)
     }
 
-    /// The count below each legal move. At depth 0 there are none.
+    /// The part of that count that begins with each legal move. At depth 0 there are none.
     pub fn divide(&self, position: &Position, depth: u32) -> Result<Vec<(Move, u128)>, Error> {
-        let Some(below) = depth.checked_sub(1) else { return Ok(Vec::new()) };
-        position
-            .legal_moves()
-            .iter()
-            .map(|&mv| Ok((mv, self.count(&position.after(mv), below)?)))
-            .collect()
+        self.unwatched().divide(position, depth)
     }
 
     /// The count with its breakdown.
     pub fn stats(&self, position: &Position, depth: u32) -> Result<Stats, Error> {
-        let mut stats = Stats { nodes: (depth == 0).into(), ..Stats::default() };
-        tally(position, depth, &mut stats);
-        Ok(stats)
+        self.unwatched().stats(position, depth)
     }
 
-    /// The number of distinct positions after exactly `depth` plies, within `budget_mib` of memory.
+    /// The number of distinct positions after exactly `depth` plies, holding at most `budget_mib`
+    /// of them at a time. En passant distinguishes positions only where the capture is legal.
     pub fn unique(
         &self,
         position: &Position,
         depth: u32,
         budget_mib: usize,
     ) -> Result<u128, Error> {
-        let mut level = vec![*position];
-        for ply in 1..=depth {
-            let mut next = std::collections::HashMap::new();
-            for parent in &level {
-                for child in parent.legal_moves().into_iter().map(|mv| parent.after(mv)) {
-                    next.insert(
-                        (*child.board(), child.castling_rooks(), child.en_passant()),
-                        child,
-                    );
-                }
-                if next.len() >> 11 > budget_mib {
-                    return Err(Error::OverBudget { ply, mib: budget_mib });
-                }
-            }
-            level = next.into_values().collect();
-        }
-        Ok(level.len() as u128)
+        self.unwatched().unique(position, depth, budget_mib)
+    }
+
+    /// The same counter and table, reporting to `watcher` the share of each count that is done,
+    /// from 0 to 1. The watcher is called often, from any thread, and may stop the count.
+    pub fn watched<'a>(
+        &'a self,
+        watcher: &'a (dyn Fn(f64) -> ControlFlow<()> + Sync),
+    ) -> Watched<'a> {
+        Watched { counter: self, watcher }
+    }
+
+    fn unwatched(&self) -> Watched<'_> {
+        self.watched(&|_| ControlFlow::Continue(()))
     }
 }
 
-fn tally(position: &Position, depth: u32, stats: &mut Stats) {
-    for mv in position.legal_moves().into_iter().filter(|_| depth > 0) {
-        let child = position.after(mv);
-        if depth > 1 {
-            tally(&child, depth - 1, stats);
-            continue;
+/// A [`Counter`] that reports its progress and can be stopped.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use plyforge_movegen::Position;
+/// use plyforge_perft::{Counter, Error, Settings};
+///
+/// let counter = Counter::new(&Settings::default())?;
+/// let impatient = counter.watched(&|_share| ControlFlow::Break(()));
+/// assert!(matches!(impatient.count(&Position::START, 15), Err(Error::Stopped)));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Watched<'a> {
+    counter: &'a Counter,
+    watcher: Watcher<'a>,
+}
+
+impl Watched<'_> {
+    /// As [`Counter::count`].
+    pub fn count(&self, position: &Position, depth: u32) -> Result<u128, Error> {
+        self.tally(position, depth, &self.begin(depth)?, 1.0)
+    }
+
+    /// As [`Counter::divide`].
+    pub fn divide(&self, position: &Position, depth: u32) -> Result<Vec<(Move, u128)>, Error> {
+        let progress = self.begin(depth)?;
+        let Some(below) = depth.checked_sub(1) else { return Ok(Vec::new()) };
+        let moves = position.legal_moves();
+        let share = 1.0 / moves.len() as f64;
+        let part = |&mv| Ok((mv, self.tally(&position.after(mv), below, &progress, share)?));
+        let parts: Vec<_> = if self.counter.parallel && Split::divides(depth) {
+            moves.par_iter().map(part).collect::<Result<_, Error>>()?
+        } else {
+            moves.iter().map(part).collect::<Result<_, Error>>()?
+        };
+        // Callers add the parts up, so their sum must fit too.
+        parts.iter().try_fold(0, |sum: u128, &(_, part)| sum.plus(part))?;
+        Ok(parts)
+    }
+
+    /// As [`Counter::stats`].
+    pub fn stats(&self, position: &Position, depth: u32) -> Result<Stats, Error> {
+        self.tally(position, depth, &self.begin(depth)?, 1.0)
+    }
+
+    /// As [`Counter::unique`].
+    pub fn unique(
+        &self,
+        position: &Position,
+        depth: u32,
+        budget_mib: usize,
+    ) -> Result<u128, Error> {
+        let (parallel, progress) = (self.counter.parallel, &self.begin(depth)?);
+        Census { budget_mib, parallel, progress }.count(position, depth)
+    }
+
+    fn begin(&self, depth: u32) -> Result<Progress<'_>, Error> {
+        if depth > MAX_DEPTH { Err(Error::TooDeep(depth)) } else { Ok(Progress::new(self.watcher)) }
+    }
+
+    /// Counts one tree, which is `share` of what `progress` measures.
+    fn tally<T: Tally>(
+        &self,
+        root: &Position,
+        depth: u32,
+        progress: &Progress,
+        share: f64,
+    ) -> Result<T, Error> {
+        let Counter { cpu, ref table, parallel } = *self.counter;
+        let walk = Walk { cpu, table: table.as_ref(), progress };
+        let Split { tasks, depth } = Split::new(root, depth, table.is_some())?;
+        let run = |task: &Task| {
+            let tally: T = walk.tally(&task.position, depth)?;
+            progress.advance(share / tasks.len() as f64)?;
+            tally.times(task.paths)
+        };
+        if parallel && tasks.len() > 1 {
+            // Tasks differ in size, so any of them must be free to be stolen.
+            tasks.par_iter().with_max_len(1).map(run).try_reduce(T::default, T::plus)
+        } else {
+            tasks.iter().try_fold(T::default(), |sum, task| sum.plus(run(task)?))
         }
-        let moved = Bitboard::from(mv.castling().map_or(mv.to(), |castling| castling.rook_to()));
-        let (checkers, mate) = (child.checkers(), child.is_checkmate());
-        stats.nodes += 1;
-        stats.captures += u128::from(position.is_capture(mv));
-        stats.en_passant += u128::from(mv.is_en_passant());
-        stats.castles += u128::from(mv.castling().is_some());
-        stats.promotions += u128::from(mv.promotion().is_some());
-        stats.checks += u128::from(checkers.any());
-        stats.discovered_checks += u128::from(!mate && checkers.len() == 1 && checkers != moved);
-        stats.double_checks += u128::from(!mate && checkers.has_several());
-        stats.checkmates += u128::from(mate);
+    }
+}
+
+impl fmt::Debug for Watched<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watched").field("counter", self.counter).finish_non_exhaustive()
     }
 }

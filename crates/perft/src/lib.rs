@@ -1,4 +1,4 @@
-//! Counts the leaves of the game tree.
+//! Counts the leaves of the game tree, exactly and fast.
 //!
 //! ```
 //! use plyforge_movegen::Position;
@@ -8,12 +8,25 @@
 //! assert_eq!(counter.count(&Position::START, 5)?, 4_865_609);
 //! # Ok::<(), plyforge_perft::Error>(())
 //! ```
+//!
+//! A count is split into tasks for the threads (`split`), each task is walked depth first through
+//! the table (`walk`), and the last few plies are counted several positions at a time (`kernel`),
+//! in code written once and compiled for each family of CPUs (`backend`).
 
+mod backend;
 mod counter;
 mod error;
+mod kernel;
+mod packed;
+mod progress;
+mod split;
 mod stats;
+mod table;
+mod tally;
+mod unique;
+mod walk;
 
-pub use counter::{Counter, MAX_DEPTH, Settings, suggested_hash_mib};
+pub use counter::{Counter, MAX_DEPTH, Settings, Watched, suggested_hash_mib};
 pub use error::Error;
 pub use plyforge_movegen::Backend;
 pub use stats::Stats;

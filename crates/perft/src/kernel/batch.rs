@@ -1,0 +1,116 @@
+//! A position in each lane, and making a move in each.
+
+use plyforge_movegen::Direction::{self, North, South};
+use plyforge_movegen::{Bitboard, Color, PieceKind, Position, Rank};
+
+use super::move_stack::{Moves, Placed};
+use super::sets::{Sets, is_diagonal};
+use crate::backend::{Lanes, MAX_WIDTH};
+
+/// A lane that is not needed holds an empty board, which has no moves.
+#[derive(Clone, Copy)]
+pub(super) struct Batch<L> {
+    pub(super) white: Sets<L>,
+    pub(super) black: Sets<L>,
+    pub(super) pawns: Sets<L>,
+    pub(super) knights: Sets<L>,
+    /// Bishops and queens.
+    pub(super) diagonal: Sets<L>,
+    /// Rooks and queens.
+    pub(super) straight: Sets<L>,
+    /// The rooks that may castle, and the square that a pawn has just stepped over.
+    pub(super) rights: Sets<L>,
+}
+
+impl<L: Lanes> Batch<L> {
+    /// `position` in the first lane, with White standing for the side to move.
+    #[inline(always)]
+    pub(super) fn new(position: &Position) -> Self {
+        let (board, mover) = (position.board(), position.side_to_move());
+        let in_first_lane = |squares: Bitboard| {
+            let mut lanes = [0; MAX_WIDTH];
+            lanes[0] = if mover == Color::White { squares.0 } else { squares.flip_ranks().0 };
+            lanes
+        };
+        Self {
+            white: Sets(L::load(&in_first_lane(board.by_color(mover)))),
+            black: Sets(L::load(&in_first_lane(board.by_color(!mover)))),
+            pawns: Sets(L::load(&in_first_lane(board.by_kind(PieceKind::Pawn)))),
+            knights: Sets(L::load(&in_first_lane(board.by_kind(PieceKind::Knight)))),
+            diagonal: Sets(L::load(&in_first_lane(board.diagonal_sliders()))),
+            straight: Sets(L::load(&in_first_lane(board.straight_sliders()))),
+            rights: Sets(L::load(&in_first_lane(
+                position.castling_rooks() | position.en_passant(),
+            ))),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn occupied(&self) -> Sets<L> {
+        self.white | self.black
+    }
+
+    #[inline(always)]
+    pub(super) fn side(&self, color: Color) -> Sets<L> {
+        if color == Color::White { self.white } else { self.black }
+    }
+
+    #[inline(always)]
+    pub(super) fn king(&self, color: Color) -> Sets<L> {
+        self.side(color) & !(self.pawns | self.knights | self.diagonal | self.straight)
+    }
+
+    /// The pieces of `color` that slide in `direction`.
+    #[inline(always)]
+    pub(super) fn sliders(&self, color: Color, direction: Direction) -> Sets<L> {
+        self.side(color) & if is_diagonal(direction) { self.diagonal } else { self.straight }
+    }
+
+    /// The same positions with the ranks reversed and the colours swapped.
+    #[inline(always)]
+    pub(super) fn turned(&self) -> Self {
+        Self {
+            white: self.black.flip_ranks(),
+            black: self.white.flip_ranks(),
+            pawns: self.pawns.flip_ranks(),
+            knights: self.knights.flip_ranks(),
+            diagonal: self.diagonal.flip_ranks(),
+            straight: self.straight.flip_ranks(),
+            rights: self.rights.flip_ranks(),
+        }
+    }
+
+    /// In each lane, the position in which that lane's move is to be made.
+    #[inline(always)]
+    pub(super) fn before(&self, moves: &Moves<L>) -> Self {
+        Self {
+            white: moves.origin_of(self.white),
+            black: moves.origin_of(self.black),
+            pawns: moves.origin_of(self.pawns),
+            knights: moves.origin_of(self.knights),
+            diagonal: moves.origin_of(self.diagonal),
+            straight: moves.origin_of(self.straight),
+            rights: moves.origin_of(self.rights),
+        }
+    }
+
+    /// In each lane, the position after that lane's move.
+    #[inline(always)]
+    pub(super) fn after(&self, moves: &Moves<L>) -> Self {
+        let before = self.before(moves);
+        let kept = !moves.cleared;
+        let pawn = moves.placed(Placed::Pawn);
+        let skipped = moves.cleared.step(North) & pawn.step(South);
+        let castling = Sets::from(Bitboard::rank(Rank::First)) & !moves.forfeits_castling()
+            | Bitboard::rank(Rank::Eighth);
+        Self {
+            white: before.white & kept | moves.filled,
+            black: before.black & kept,
+            pawns: before.pawns & kept | pawn,
+            knights: before.knights & kept | moves.placed(Placed::Knight),
+            diagonal: before.diagonal & kept | moves.placed(Placed::Diagonal),
+            straight: before.straight & kept | moves.placed(Placed::Straight),
+            rights: before.rights & kept & castling | skipped,
+        }
+    }
+}
