@@ -4,6 +4,8 @@ mod engine;
 mod matches;
 mod perft;
 mod pgn;
+mod slurm;
+mod speed;
 mod verify;
 
 use std::env;
@@ -35,6 +37,8 @@ const PARTS: &[Part<Context>] = &[
     ("verify", verify::run),
     ("engine", engine::run),
     ("matches", matches::run),
+    ("speed", speed::run),
+    ("slurm", slurm::run),
 ];
 
 pub(crate) fn run(args: Args, product: Product) -> Result<()> {

@@ -1,5 +1,7 @@
 //! The product beside its peers.
 
+mod engine;
+mod matches;
 mod movegen;
 mod perft;
 mod pgn;
@@ -52,23 +54,29 @@ struct Context {
     data: Option<PathBuf>,
 }
 
-/// Each has a program of the same name in xtask/peers.
 const PARTS: &[Part<Context>] = &[
     ("perft", perft::run),
     ("movegen", movegen::run),
     ("pgn", pgn::run),
     ("winnable", winnable::run),
+    ("engine", engine::run),
+    ("matches", matches::run),
 ];
 
+/// The parts that have a program of the same name in xtask/peers.
+const PROGRAMS: [&str; 4] = ["perft", "movegen", "pgn", "winnable"];
+
 pub(crate) fn run(args: Args, product: Product) -> Result<()> {
-    if product.may_build {
+    let programs = PROGRAMS.into_iter().filter(|name| parts::is_chosen(name, &args.parts));
+    let programs: Vec<_> = programs.flat_map(|name| ["--bin", name]).collect();
+    if product.may_build && !programs.is_empty() {
         let mut build = cargo();
         build.current_dir(root().join("xtask/peers")).env("RUSTFLAGS", "-C target-cpu=native");
         build.args(["build", "--release", "--target-dir"]).arg(product.target.join("peers"));
         if parts::is_chosen("winnable", &args.parts) {
             build.args(["--features", "chasolver"]);
         }
-        build.args(args.parts.iter().flat_map(|part| ["--bin", part])).run()?;
+        build.args(programs).run()?;
     }
     if args.build_only {
         return Ok(());

@@ -1,12 +1,16 @@
 //! One module a command. Each has its `Args`, whose doc comment is its help, and a `run`.
 
 mod analyse;
+mod bench;
+mod compare;
 mod elo;
+mod job;
 mod matches;
 mod perft;
 mod pgn;
 mod play;
 mod position;
+mod profile;
 mod solve;
 mod suite;
 mod verify;
@@ -25,8 +29,12 @@ pub(crate) enum Command {
     Analyse(analyse::Args),
     Solve(solve::Args),
     Play(play::Args),
+    Bench(bench::Args),
+    Profile(profile::Args),
+    Compare(compare::Args),
     Match(matches::Args),
     Elo(elo::Args),
+    Job(job::Args),
 }
 
 impl Command {
@@ -41,8 +49,12 @@ impl Command {
             Self::Analyse(args) => analyse::run(args),
             Self::Solve(args) => solve::run(args),
             Self::Play(args) => play::run(args),
+            Self::Bench(args) => bench::run(args),
+            Self::Profile(args) => profile::run(args),
+            Self::Compare(args) => compare::run(args),
             Self::Match(args) => matches::run(args),
             Self::Elo(args) => elo::run(args),
+            Self::Job(args) => job::run(args),
         }
     }
 }

@@ -1,0 +1,18 @@
+//! Each command, run as a user runs it.
+
+mod analyse;
+mod bench;
+mod compare;
+mod elo;
+mod job;
+mod matches;
+mod perft;
+mod pgn;
+mod play;
+mod position;
+mod profile;
+mod solve;
+mod suite;
+mod support;
+mod verify;
+mod winnable;

@@ -1,0 +1,1 @@
+//! Long jobs as folders of independent units, run here or on Slurm.
