@@ -5,8 +5,10 @@ mod conformance;
 mod interop;
 mod parts;
 mod peers;
+mod positions;
 mod process;
 mod product;
+mod stockfish;
 mod timing;
 
 use std::ffi::OsString;

@@ -5,10 +5,12 @@ mod matches;
 mod movegen;
 mod perft;
 mod pgn;
+mod ratios;
 mod winnable;
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
@@ -34,6 +36,7 @@ pub(crate) struct Args {
 
     /// The groups of perft rows to measure [default: all]
     #[arg(long, value_name = "GROUP", value_delimiter = ',')]
+    #[arg(value_parser = parts::names(perft::GROUPS))]
     rows: Vec<String>,
 
     /// The folder of public test files, for the parts that measure on them
@@ -70,13 +73,15 @@ pub(crate) fn run(args: Args, product: Product) -> Result<()> {
     let programs = PROGRAMS.into_iter().filter(|name| parts::is_chosen(name, &args.parts));
     let programs: Vec<_> = programs.flat_map(|name| ["--bin", name]).collect();
     if product.may_build && !programs.is_empty() {
-        let mut build = cargo();
-        build.current_dir(root().join("xtask/peers")).env("RUSTFLAGS", "-C target-cpu=native");
-        build.args(["build", "--release", "--target-dir"]).arg(product.target.join("peers"));
+        let mut build = build_peers(&product, "release");
+        build.env("RUSTFLAGS", "-C target-cpu=native");
         if parts::is_chosen("winnable", &args.parts) {
             build.args(["--features", "chasolver"]);
         }
         build.args(programs).run()?;
+    }
+    if product.may_build && parts::is_chosen("movegen", &args.parts) {
+        build_peers(&product, "ordinary").args(["--bin", "movegen"]).run()?;
     }
     if args.build_only {
         return Ok(());
@@ -85,10 +90,26 @@ pub(crate) fn run(args: Args, product: Product) -> Result<()> {
     parts::run(PARTS, &parts, &Context { product, rounds: rounds.into(), quick, rows, data })
 }
 
+fn build_peers(product: &Product, profile: &str) -> Command {
+    let mut build = cargo();
+    build.current_dir(root().join("xtask/peers")).args(["build", "--profile", profile]);
+    build.arg("--target-dir").arg(product.target.join("peers"));
+    build
+}
+
 impl Context {
     /// The path of a program of xtask/peers, which was compiled for this very CPU.
     fn peer(&self, name: &str) -> Result<PathBuf> {
-        let path = self.product.target.join(format!("peers/release/{name}{EXE_SUFFIX}"));
+        self.built("release", name)
+    }
+
+    /// The same program as a plain `cargo build --release` makes it.
+    fn ordinary_peer(&self, name: &str) -> Result<PathBuf> {
+        self.built("ordinary", name)
+    }
+
+    fn built(&self, profile: &str, name: &str) -> Result<PathBuf> {
+        let path = self.product.target.join(format!("peers/{profile}/{name}{EXE_SUFFIX}"));
         ensure!(path.is_file(), "{} has not been built", path.display());
         Ok(path)
     }
