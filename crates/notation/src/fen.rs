@@ -89,6 +89,11 @@ impl FenReader {
         Self { strict, ..self }
     }
 
+    /// The position to start from when no FEN is given.
+    pub const fn start(self) -> Position {
+        if self.chess960 { Position::START.into_chess960() } else { Position::START }
+    }
+
     /// Reads a text that holds a FEN and nothing else.
     pub fn read(self, text: &str) -> Result<ParsedFen, ReadFenError> {
         self.check(&Fields::split(text).claim_rest())

@@ -16,6 +16,7 @@ mod diagram;
 mod epd;
 mod fen;
 mod language;
+pub mod pgn;
 mod san;
 mod text;
 

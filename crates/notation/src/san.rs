@@ -13,6 +13,7 @@ use plyforge_movegen::{Move, Position};
 
 pub use self::error::{MoveError, MoveErrorKind};
 pub(crate) use self::pattern::Pattern;
+pub(crate) use self::respell::without_marks;
 pub use self::write::{San, san_line};
 use crate::Language;
 
@@ -59,7 +60,7 @@ pub(crate) fn find_move(position: &Position, text: &str, language: Language) -> 
 pub(crate) fn move_words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| letter.is_whitespace() || letter == ',')
         .map(without_move_number)
-        .filter(|word| !respell::without_marks(word).is_empty())
+        .filter(|word| !without_marks(word).is_empty())
 }
 
 fn without_move_number(word: &str) -> &str {

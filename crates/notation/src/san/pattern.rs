@@ -48,6 +48,16 @@ const KINDS: [PieceKind; 256] = {
 };
 
 impl Pattern {
+    /// Parses a move as the PGN standard writes it, with any sign of check.
+    #[inline(always)]
+    pub(crate) fn parse_checked(text: &[u8]) -> Option<Self> {
+        match &text[..text.len() - usize::from(matches!(text.last(), Some(b'+' | b'#')))] {
+            b"O-O" => Some(Self::Castle(Wing::Kingside)),
+            b"O-O-O" => Some(Self::Castle(Wing::Queenside)),
+            text => Self::parse(text),
+        }
+    }
+
     /// Parses English letters with no marks but `x` and `=`.
     #[inline(always)]
     pub(crate) fn parse(text: &[u8]) -> Option<Self> {

@@ -51,7 +51,7 @@ pub(super) fn pattern(text: &str, language: Language) -> Option<Pattern> {
 }
 
 /// The move without what may follow it: checks, annotations, `e.p.` and a draw offer.
-pub(super) fn without_marks(mut text: &str) -> &str {
+pub(crate) fn without_marks(mut text: &str) -> &str {
     let is_mark = |letter: char| "+#!?†‡‼⁇⁉⁈:".contains(letter) || letter.is_whitespace();
     loop {
         text = text.trim_end_matches(is_mark);

@@ -3,5 +3,6 @@
 mod diagram;
 mod epd;
 mod fen;
+mod pgn;
 mod random;
 mod san;

@@ -1,0 +1,106 @@
+use plyforge_movegen::Position;
+
+use super::error::Fault;
+use super::header::Header;
+use super::lexer::{Lexer, Token};
+use super::movetext::Movetext;
+use super::{GameResult, Problem, ProblemKind, Record, Settings, Visitor};
+
+/// Some whole games of a stream, which any thread may read.
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    text: String,
+    settings: Settings,
+    /// Where the next game starts.
+    at: usize,
+    /// The line that `at` is on.
+    line: u64,
+}
+
+impl Batch {
+    /// Shows the next game to `visitor`, unless there are no more.
+    pub fn visit(&mut self, visitor: &mut impl Visitor) -> Option<Record<'_>> {
+        if self.is_over() {
+            return None;
+        }
+        let (text, settings) = (self.text.as_str(), self.settings);
+        let mut lexer = Lexer::new(text, self.at);
+        visitor.begin();
+        let mut header = Header::read(&mut lexer, visitor);
+        let offset = header.offset.unwrap_or(self.at);
+        let line = self.line + count_lines(&text[self.at..offset]);
+        let locate = |fault: Box<Fault>| Problem {
+            line: line + count_lines(&text[offset..fault.offset]),
+            token: fault.token,
+            kind: fault.kind,
+        };
+
+        let mut warnings = Vec::new();
+        let mut warn = |fault| warnings.push(locate(fault));
+        let (mut plies, mut end) = (0, Position::START);
+        let played = header.start(settings.fen_reader, &mut warn).and_then(|start| {
+            visitor.start(&start);
+            header.comments.iter().for_each(|text| visitor.comment(text));
+            let mut movetext = Movetext::new(start, settings.language, visitor);
+            let played = movetext.read(&mut lexer);
+            (plies, end) = (movetext.main_line().plies, movetext.main_line().position);
+            movetext.warning.into_iter().for_each(&mut warn);
+            played
+        });
+        let marker = match played {
+            Ok(()) => finish(&mut lexer, header.result, visitor, warn),
+            Err(_) => finish(&mut lexer, header.result, &mut (), drop),
+        };
+
+        let error = played.err().map(|fault| Box::new(locate(fault)));
+        let text = &text[offset..lexer.at.max(offset)];
+        (self.at, self.line) = (lexer.at, line + count_lines(text));
+        let result = GameResult::of(header.result, marker);
+        Some(Record { text, line, plies, end, result, error, warnings, settings })
+    }
+
+    pub(super) fn new(text: String, line: u64, settings: Settings) -> Self {
+        Self { text, settings, at: 0, line }
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        !has_game(&self.text, self.at)
+    }
+}
+
+/// Where the game that starts at `at` ends, found without playing its moves.
+pub(super) fn end_of_game(text: &str, at: usize) -> Option<usize> {
+    has_game(text, at).then(|| {
+        let mut lexer = Lexer::new(text, at);
+        Header::read(&mut lexer, &mut ());
+        finish(&mut lexer, None, &mut (), drop);
+        lexer.at
+    })
+}
+
+pub(super) fn count_lines(text: &str) -> u64 {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
+}
+
+fn has_game(text: &str, at: usize) -> bool {
+    !matches!(Lexer::new(text, at).after_comments(), Token::End)
+}
+
+/// Reads to the end of the game, and returns its marker.
+fn finish(
+    lexer: &mut Lexer<'_>,
+    tag: Option<GameResult>,
+    visitor: &mut impl Visitor,
+    warn: impl FnOnce(Box<Fault>),
+) -> GameResult {
+    let found = lexer.skip_moves();
+    if let Some(marker) = found {
+        if let Some(tag) = tag.filter(|&tag| tag != marker) {
+            warn(Fault::new(lexer.start, lexer.token(), ProblemKind::TwoResults { tag, marker }));
+        }
+        lexer.trailing_comments(|text| visitor.comment(text));
+    }
+    let marker = found.or(tag).unwrap_or_default();
+    visitor.finish(marker);
+    marker
+}

@@ -1,0 +1,306 @@
+//! Cutting a game's text into tokens.
+//!
+//! Where a game ends is decided here alone, so it never depends on whether its moves are legal.
+
+use memchr::memchr2;
+
+use super::GameResult;
+use super::tag::{Tag, first_line};
+
+/// How far past a tag to look for the brace that shows it to be quoted in a comment.
+pub(super) const LOOKAHEAD: usize = 32 << 10;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Token<'a> {
+    Tag(Tag<'a>),
+    BadTag,
+    Number(u32),
+    /// A move, an annotation, or rubbish.
+    Word(&'a str),
+    Comment(&'a str),
+    UnclosedComment,
+    Open,
+    Close,
+    Result(GameResult),
+    /// The text is over, or the moves of another game begin.
+    End,
+}
+
+/// Reads the tokens of one game. A copy looks ahead.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lexer<'a> {
+    text: &'a str,
+    /// Where the last token starts.
+    pub(super) start: usize,
+    /// Where it ends.
+    pub(super) at: usize,
+    depth: usize,
+    words: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub(super) fn new(text: &'a str, at: usize) -> Self {
+        Self { text, start: at, at, depth: 0, words: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn next(&mut self) -> Token<'a> {
+        loop {
+            self.start = self.at;
+            let Some(byte) = self.byte() else { return Token::End };
+            match byte {
+                b' ' | b'\n' => self.at += 1,
+                b'A'..=b'Z' | b'a'..=b'z' => return self.word(),
+                b'0'..=b'9' => return self.number(),
+                b'{' => return self.comment(),
+                b'[' => return self.tag(),
+                _ => {
+                    if let Some(token) = self.rarity() {
+                        return token;
+                    }
+                }
+            }
+        }
+    }
+
+    /// As [`Self::next`], for where speed does not matter.
+    #[inline(never)]
+    pub(super) fn next_rare(&mut self) -> Token<'a> {
+        self.next()
+    }
+
+    /// The text of the last token.
+    pub(super) fn token(&self) -> &'a str {
+        &self.text[self.start..self.at]
+    }
+
+    /// Steps back over the last token, which must not be a word or a parenthesis.
+    pub(super) fn back(&mut self) {
+        self.at = self.start;
+    }
+
+    /// Whether only comments come before the next `)`. A result there ends no game.
+    pub(super) fn closes_next(&self) -> bool {
+        matches!(self.after_comments(), Token::Close)
+    }
+
+    /// Passes over what is left of the moves, and returns the marker that ends them.
+    pub(super) fn skip_moves(&mut self) -> Option<GameResult> {
+        loop {
+            match self.next_rare() {
+                Token::Result(marker) if !self.closes_next() => return Some(marker),
+                Token::Tag(_) | Token::End => {
+                    self.back();
+                    return None;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Reads the comments after the marker that are still this game's: those that start on its
+    /// line, and those that no game follows.
+    pub(super) fn trailing_comments(&mut self, mut found: impl FnMut(&'a str)) {
+        self.words = 0;
+        let is_last_game = matches!(self.after_comments(), Token::End);
+        let mut ahead = *self;
+        while let Token::Comment(text) = ahead.next_rare()
+            && (is_last_game || !self.text[self.at..ahead.start].contains('\n'))
+        {
+            found(text);
+            *self = ahead;
+        }
+    }
+
+    /// The next token that is not a comment.
+    pub(super) fn after_comments(mut self) -> Token<'a> {
+        loop {
+            match self.next_rare() {
+                Token::Comment(_) => {}
+                token => return token,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn byte(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn starts_line(&self) -> bool {
+        self.start == 0 || self.text.as_bytes()[self.start - 1] == b'\n'
+    }
+
+    #[inline(always)]
+    fn word(&mut self) -> Token<'a> {
+        while self.byte().is_some_and(|byte| WORD_BYTES[usize::from(byte)]) {
+            self.at += 1;
+        }
+        if self.byte().is_some_and(|byte| byte == b'(' || !byte.is_ascii()) {
+            self.at += rest_of_odd_word(self.token(), self.rest());
+        }
+        self.words += 1;
+        Token::Word(self.token())
+    }
+
+    #[inline(always)]
+    fn number(&mut self) -> Token<'a> {
+        let mut number = 0_u32;
+        while let Some(digit @ b'0'..=b'9') = self.byte() {
+            number = number.wrapping_mul(10).wrapping_add((digit - b'0').into());
+            self.at += 1;
+        }
+        if self.byte() != Some(b'.') || number == 0 {
+            return self.result_or_word();
+        }
+        while self.byte() == Some(b'.') {
+            self.at += 1;
+        }
+        if number == 1 && self.starts_again() {
+            self.back();
+            return Token::End;
+        }
+        Token::Number(number)
+    }
+
+    /// Whether this `1.` starts a game, as in a list of lines with no tags and no results.
+    fn starts_again(&self) -> bool {
+        (self.words >= 2 && self.depth == 0 && self.starts_line() && self.token() == "1.")
+            && !self.rest().trim_start().starts_with(['.', '…'])
+    }
+
+    #[inline(never)]
+    fn result_or_word(&mut self) -> Token<'a> {
+        if !self.rest().starts_with('…') {
+            self.word();
+        }
+        let word = self.token();
+        match (GameResult::from_text(word), word.parse()) {
+            (Some(result), _) => Token::Result(result),
+            (_, Ok(number @ 1..)) => Token::Number(number),
+            _ if word.starts_with("0.") && word.trim_end_matches('.') == "0" => Token::Number(0),
+            _ => Token::Word(word),
+        }
+    }
+
+    #[inline(always)]
+    fn comment(&mut self) -> Token<'a> {
+        self.at += 1;
+        let mut is_known_closed = false;
+        while let Some(length) = memchr2(b'}', b'\n', &self.text.as_bytes()[self.at..]) {
+            self.at += length + 1;
+            if self.text.as_bytes()[self.at - 1] == b'}' {
+                return Token::Comment(&self.text[self.start + 1..self.at - 1]);
+            }
+            if !is_known_closed && is_tag(self.rest()) {
+                if !is_in_comment(self.rest()) {
+                    return Token::UnclosedComment;
+                }
+                is_known_closed = true;
+            }
+        }
+        self.at = self.text.len();
+        Token::UnclosedComment
+    }
+
+    #[inline(always)]
+    fn tag(&mut self) -> Token<'a> {
+        match Tag::split(self.rest()) {
+            Some((tag, rest)) => {
+                self.at = self.text.len() - rest.len();
+                Token::Tag(tag)
+            }
+            None if self.rest().starts_with("[%") => {
+                self.at += 1;
+                self.word()
+            }
+            None => {
+                self.at += first_line(self.rest()).len();
+                Token::BadTag
+            }
+        }
+    }
+
+    /// Any other token, or `None` after passing over what means nothing.
+    #[inline(never)]
+    fn rarity(&mut self) -> Option<Token<'a>> {
+        let rest = self.rest();
+        let first = rest.chars().next()?;
+        self.at += first.len_utf8();
+        Some(match first {
+            '(' if rest.starts_with("(=)") => {
+                self.at += 2;
+                Token::Comment(self.token())
+            }
+            '(' => {
+                self.depth += 1;
+                Token::Open
+            }
+            ')' => {
+                self.depth = self.depth.saturating_sub(1);
+                Token::Close
+            }
+            '*' => Token::Result(GameResult::Unknown),
+            '½' => self.result_or_word(),
+            ';' => {
+                self.at = self.start + first_line(rest).len();
+                Token::Comment(&self.token()[1..])
+            }
+            '%' if self.starts_line() => {
+                self.at = self.start + first_line(rest).len();
+                return None;
+            }
+            '.' | '…' | ',' => return None,
+            _ if is_space(first) => return None,
+            _ => self.word(),
+        })
+    }
+}
+
+/// Whether `text` starts with a tag.
+#[inline]
+pub(super) fn is_tag(text: &str) -> bool {
+    text.starts_with('[') && Tag::split(text).is_some()
+}
+
+/// Whether the next brace is a closing one. If not, a tag here starts a game whatever came before.
+pub(super) fn is_in_comment(text: &str) -> bool {
+    let ahead = &text.as_bytes()[..text.len().min(LOOKAHEAD)];
+    memchr2(b'{', b'}', ahead).is_some_and(|at| ahead[at] == b'}')
+}
+
+const WORD_BYTES: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = b'!';
+    while byte <= b'~' {
+        table[byte as usize] =
+            !matches!(byte, b'{' | b'}' | b'(' | b')' | b'[' | b';' | b',' | b'$' | b'*');
+        byte += 1;
+    }
+    table
+};
+
+fn is_space(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}')
+}
+
+/// How much of `rest` belongs to a word that goes on outside ASCII, or as in `e8(Q)`.
+#[cold]
+fn rest_of_odd_word(word: &str, rest: &str) -> usize {
+    let in_word = |letter: char| match u8::try_from(letter) {
+        Ok(byte @ ..128) => WORD_BYTES[usize::from(byte)],
+        _ => !is_space(letter),
+    };
+    let run = |text: &str| text.find(|letter| !in_word(letter)).unwrap_or(text.len());
+    let mut letters = rest.chars();
+    match [letters.next(), letters.next(), letters.next()] {
+        [Some('('), Some(piece), Some(')')] if word.ends_with(['1', '8']) && piece != '=' => {
+            rest.len() - letters.as_str().len() + run(letters.as_str())
+        }
+        _ => run(rest),
+    }
+}

@@ -1,0 +1,153 @@
+//! Playing through a game's moves and variations.
+
+use plyforge_movegen::{Move, Position};
+
+use super::error::Fault;
+use super::lexer::{Lexer, Token};
+use super::{MAX_NESTING, ProblemKind, Visitor, words};
+use crate::Language;
+use crate::san::Pattern;
+use crate::text::excerpt;
+
+pub(super) struct Movetext<'v, V> {
+    visitor: &'v mut V,
+    language: Language,
+    line: Place,
+    /// The lines that the open variations branched from, with the offset of each `(`.
+    outer: Vec<(usize, Place)>,
+    /// How far the text's move numbers run ahead of the positions', as a set-up game's may.
+    numbering: Option<u32>,
+    /// The first jump in the move numbers.
+    pub(super) warning: Option<Box<Fault>>,
+}
+
+/// How far a line has come.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) position: Position,
+    pub(super) plies: u64,
+    /// The position before the last move, in which a variation starts.
+    previous: Position,
+}
+
+impl Place {
+    fn new(position: Position) -> Self {
+        Self { position, plies: 0, previous: position }
+    }
+}
+
+impl<'v, V: Visitor> Movetext<'v, V> {
+    pub(super) fn new(start: Position, language: Language, visitor: &'v mut V) -> Self {
+        let line = Place::new(start);
+        Self { visitor, language, line, outer: Vec::new(), numbering: None, warning: None }
+    }
+
+    /// How far the main line has come.
+    pub(super) fn main_line(&self) -> &Place {
+        self.outer.first().map_or(&self.line, |(_, line)| line)
+    }
+
+    /// Reads up to the token that ends the game, or past the first that is wrong.
+    pub(super) fn read(&mut self, lexer: &mut Lexer<'_>) -> Result<(), Box<Fault>> {
+        loop {
+            match lexer.next() {
+                Token::Word(word) => match self.plain_move(word) {
+                    Some(mv) => self.play(mv),
+                    None => self.other_word(word).map_err(|kind| fault(lexer, kind))?,
+                },
+                Token::Number(number) => self.check_number(number, lexer),
+                Token::Comment(text) => self.visitor.comment(text),
+                Token::Open if lexer.closes_next() => self.aside(lexer),
+                Token::Open => self.open(lexer.start).map_err(|kind| fault(lexer, kind))?,
+                Token::Close => self.close().map_err(|kind| fault(lexer, kind))?,
+                Token::BadTag => {
+                    return Err(fault(lexer, ProblemKind::Tag(excerpt(lexer.token()))));
+                }
+                Token::UnclosedComment => return Err(fault(lexer, ProblemKind::UnclosedComment)),
+                Token::Result(_) if lexer.closes_next() => self.visitor.comment(lexer.token()),
+                Token::Result(_) | Token::Tag(_) | Token::End => break,
+            }
+        }
+        lexer.back();
+        match self.outer.last() {
+            Some(&(offset, _)) => Err(Fault::new(offset, "(", ProblemKind::UnclosedVariation)),
+            None => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    fn plain_move(&self, word: &str) -> Option<Move> {
+        if self.language != Language::English {
+            return None;
+        }
+        Pattern::parse_checked(word.as_bytes())?.only_move(&self.line.position)
+    }
+
+    #[inline(always)]
+    fn play(&mut self, mv: Move) {
+        self.visitor.play(&self.line.position, Some(mv));
+        self.line.previous = self.line.position;
+        self.line.position.play_unchecked(mv);
+        self.line.plies += 1;
+    }
+
+    #[inline(never)]
+    fn other_word(&mut self, word: &str) -> Result<(), ProblemKind> {
+        let meaning = words::meaning(word, &self.line.position, self.language)?;
+        match meaning.played {
+            Some(Some(mv)) => self.play(mv),
+            Some(None) => self.pass()?,
+            None => {}
+        }
+        meaning.nags.into_iter().flatten().for_each(|nag| self.visitor.nag(nag));
+        Ok(())
+    }
+
+    fn pass(&mut self) -> Result<(), ProblemKind> {
+        let Place { position: previous, plies, .. } = self.line;
+        let position = previous.after_pass().ok_or(ProblemKind::NullMoveInCheck)?;
+        self.visitor.play(&previous, None);
+        self.line = Place { position, plies: plies + 1, previous };
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn check_number(&mut self, found: u32, lexer: &Lexer<'_>) {
+        let counted = self.line.position.fullmove_number();
+        let due = counted.wrapping_add(*self.numbering.get_or_insert(found.wrapping_sub(counted)));
+        if found != due && self.warning.is_none() {
+            self.warning = Some(fault(lexer, ProblemKind::MoveNumber { found, due }));
+        }
+    }
+
+    /// Parentheses that hold no moves are no variation, and other programs refuse them.
+    fn aside(&mut self, lexer: &mut Lexer<'_>) {
+        while let Token::Comment(text) = lexer.next_rare() {
+            self.visitor.comment(text);
+        }
+    }
+
+    fn open(&mut self, offset: usize) -> Result<(), ProblemKind> {
+        if self.line.plies == 0 {
+            return Err(ProblemKind::VariationOfNothing);
+        }
+        if self.outer.len() == MAX_NESTING {
+            return Err(ProblemKind::NestedTooDeeply);
+        }
+        self.outer.push((offset, self.line));
+        self.line = Place::new(self.line.previous);
+        self.visitor.enter_variation(&self.line.position);
+        Ok(())
+    }
+
+    fn close(&mut self) -> Result<(), ProblemKind> {
+        (_, self.line) = self.outer.pop().ok_or(ProblemKind::UnopenedVariation)?;
+        self.visitor.leave_variation();
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn fault(lexer: &Lexer<'_>, kind: ProblemKind) -> Box<Fault> {
+    Fault::new(lexer.start, lexer.token(), kind)
+}

@@ -1,0 +1,84 @@
+//! The text of one tag.
+
+use std::borrow::Cow;
+
+use memchr::{memchr, memchr3};
+
+use crate::text::unescape;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tag<'a> {
+    pub(super) name: &'a str,
+    /// The value as it is written, which may hold escapes unless it `is_plain`.
+    pub(super) written: &'a str,
+    is_plain: bool,
+}
+
+impl<'a> Tag<'a> {
+    /// The tag at the start of `text`, which is its `[`, and the text after it.
+    #[inline]
+    pub(super) fn split(text: &'a str) -> Option<(Self, &'a str)> {
+        let text = text[1..].trim_ascii_start();
+        let length = text.bytes().position(|byte| !NAME_BYTES[usize::from(byte)])?;
+        let (name, rest) = text.split_at(length);
+        if name.is_empty() {
+            return None;
+        }
+        if let Some(inside) = rest.strip_prefix(" \"")
+            && let Some(end) = memchr3(b'"', b'\\', b'\n', inside.as_bytes())
+            && let Some(rest) = inside[end..].strip_prefix("\"]")
+        {
+            return Some((Self { name, written: &inside[..end], is_plain: true }, rest));
+        }
+        let (written, rest) = untidy_value(rest)?;
+        Some((Self { name, written, is_plain: false }, rest))
+    }
+
+    #[inline]
+    pub(super) fn value(self) -> Cow<'a, str> {
+        if self.is_plain { self.written.into() } else { unescape(self.written).into() }
+    }
+}
+
+/// Whether a tag's name may hold this character.
+pub(super) fn is_name_letter(letter: char) -> bool {
+    !letter.is_ascii() || NAME_BYTES[letter as usize]
+}
+
+/// The text up to the end of its first line.
+pub(super) fn first_line(text: &str) -> &str {
+    &text[..memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
+}
+
+const NAME_BYTES: [bool; 256] = {
+    let mut table = [true; 256];
+    let mut byte = 0_u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric()
+            || matches!(byte, b'_' | b'+' | b'#' | b'=' | b':' | b'-' | b'.' | b'/');
+        byte += 1;
+    }
+    table
+};
+
+/// Many programs escape nothing, so a value ends only at a quote that a bracket follows: the
+/// first that is not escaped or, as in `"C:\"]`, the last of the line.
+#[cold]
+fn untidy_value(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start();
+    let inside = text.strip_prefix(['"', '“', '„'])?;
+    let is_typeset = !text.starts_with('"');
+    let (mut found, mut is_escaped) = (None, false);
+    for (at, letter) in inside.char_indices().take_while(|&(_, letter)| letter != '\n') {
+        if (letter == '"' || is_typeset && matches!(letter, '”' | '“'))
+            && let Some(rest) = inside[at + letter.len_utf8()..].trim_start().strip_prefix(']')
+        {
+            found = Some((&inside[..at], rest));
+            if !is_escaped {
+                break;
+            }
+        }
+        is_escaped = letter == '\\' && !is_escaped;
+    }
+    found
+}

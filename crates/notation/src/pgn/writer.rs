@@ -1,0 +1,150 @@
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use plyforge_movegen::{Color, Move, Position};
+
+use super::header::is_chess960;
+use super::layout::Layout;
+use super::tag::is_name_letter;
+use super::{GameResult, Visitor};
+use crate::text::push_quoted;
+use crate::{Language, San};
+
+/// The tags that every game has, in their order, less `Result`; and what stands for "unknown".
+const ROSTER: [(&str, &str); 6] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+];
+
+/// Writes the game that it is shown in export format, straight from a reader or from a tree.
+///
+/// ```
+/// use plyforge_notation::Language;
+/// use plyforge_notation::pgn::{Reader, Writer};
+///
+/// let mut writer = Writer::default().language(Language::Irish);
+/// Reader::new(&b"e4 e5 Nf3! Nc6 Bb5"[..]).visit(&mut writer)?;
+/// assert!(writer.text().ends_with("1. e4 e5 2. Df3 $1 Dc6 3. Eb5 *\n\n"));
+/// # Ok::<(), plyforge_notation::pgn::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Writer {
+    language: Language,
+    is_long: bool,
+    tags: BTreeMap<String, String>,
+    movetext: Layout,
+    /// Whether the last thing written is a move, after which Black's needs no number.
+    follows_move: bool,
+    text: String,
+}
+
+impl Writer {
+    /// With this language's piece letters.
+    pub fn language(self, language: Language) -> Self {
+        Self { language, ..self }
+    }
+
+    /// Whether to write long algebraic notation: `Ng1-f3`.
+    pub fn long(self, is_long: bool) -> Self {
+        Self { is_long, ..self }
+    }
+
+    /// The last game, with the blank line that follows it. It is empty if that game was bad.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn set_tag(&mut self, name: &str, value: &str) {
+        self.tags.insert(name.to_owned(), value.to_owned());
+    }
+
+    /// Keeps the game's own `FEN` tag if it is an exact spelling of `start`, in any style.
+    fn set_up(&mut self, start: &Position) {
+        if start.is_chess960() && !self.tags.contains_key("Variant") {
+            self.set_tag("Variant", "Chess960");
+        }
+        let says_chess960 = self.tags.get("Variant").and_then(|name| is_chess960(name));
+        let needs_letters = start.is_chess960() && says_chess960 != Some(true);
+        let styles = [true, needs_letters].into_iter().flat_map(|letters| {
+            [true, false].map(|steps| start.fen().file_letters(letters).every_double_step(steps))
+        });
+        match self.tags.get("FEN") {
+            None if *start == Position::START && !start.is_chess960() => return,
+            Some(own) if { styles }.any(|fen| fen.to_string() == *own) => {}
+            _ => self.set_tag("FEN", &start.to_string()),
+        }
+        self.set_tag("SetUp", "1");
+    }
+}
+
+impl Visitor for Writer {
+    fn begin(&mut self) {
+        self.tags.clear();
+        self.movetext.clear();
+        self.text.clear();
+        self.follows_move = false;
+    }
+
+    fn tag(&mut self, name: &str, value: &str) {
+        let name = name.replace(|letter| !is_name_letter(letter), "_");
+        self.tags.insert(if name.is_empty() { "_".to_owned() } else { name }, value.to_owned());
+    }
+
+    fn start(&mut self, position: &Position) {
+        self.set_up(position);
+    }
+
+    fn play(&mut self, position: &Position, mv: Option<Move>) {
+        let (word, number) = (self.movetext.word(), position.fullmove_number());
+        let _ = match position.side_to_move() {
+            Color::White => write!(word, "{number}. "),
+            Color::Black if self.follows_move => Ok(()),
+            Color::Black => write!(word, "{number}... "),
+        };
+        let _ = match mv.map(|mv| San::new(position, mv).language(self.language)) {
+            Some(san) => write!(word, "{}", if self.is_long { san.long() } else { san }),
+            None => word.write_str("--"),
+        };
+        self.follows_move = true;
+    }
+
+    fn nag(&mut self, nag: u8) {
+        let _ = write!(self.movetext.word(), "${nag}");
+    }
+
+    fn comment(&mut self, text: &str) {
+        self.movetext.comment(text);
+        self.follows_move = false;
+    }
+
+    fn enter_variation(&mut self, _: &Position) {
+        self.movetext.open_variation();
+        self.follows_move = false;
+    }
+
+    fn leave_variation(&mut self) {
+        self.movetext.close_variation();
+        self.follows_move = false;
+    }
+
+    fn finish(&mut self, marker: GameResult) {
+        for (name, unknown) in ROSTER.into_iter().chain([("Result", marker.as_str())]) {
+            push_tag(&mut self.text, name, self.tags.remove(name).as_deref().unwrap_or(unknown));
+        }
+        self.tags.iter().for_each(|(name, value)| push_tag(&mut self.text, name, value));
+        self.movetext.word().push_str(marker.as_str());
+        self.movetext.end_line();
+        self.text.extend(["\n", &self.movetext.text, "\n"]);
+    }
+}
+
+fn push_tag(text: &mut String, name: &str, value: &str) {
+    text.extend(["[", name, " "]);
+    push_quoted(text, value);
+    text.push_str("]\n");
+}
