@@ -4,7 +4,7 @@ use std::fmt;
 
 use plyforge_movegen::{Color, Move, Position};
 
-use crate::{Effort, Game, GameResult, Outcome, Winnability, can_mate};
+use crate::{Effort, Game, GameResult, Outcome, Reason, Winnability, can_mate};
 
 /// Lists the ways in which a game's record contradicts the Laws. `recorded` is `None` for a game
 /// that is marked unfinished.
@@ -32,12 +32,20 @@ pub fn audit(
     let mut faults = Vec::new();
     match (game.outcome(), moves.len() - played) {
         (Some(outcome), plies_after) => {
-            if plies_after > 0 {
+            let is_right = recorded == Some(outcome.result);
+            // Players make the only move, which takes the last piece, before they shake hands.
+            if plies_after > 0
+                && !(is_right && are_forced(game.position(), &moves[played..], outcome))
+            {
                 faults.push(Fault::PlayAfterTheEnd { outcome, plies_after });
             }
-            if recorded != Some(outcome.result) {
+            if !is_right {
                 faults.push(Fault::WrongResult { outcome, recorded });
             }
+        }
+        (None, 0) if termination == Termination::Timeout && recorded == Some(GameResult::Draw) => {
+            // A record with no moves says nothing of the last position.
+            faults.extend(needless_draw(game.position()).filter(|_| played > 0));
         }
         (None, 0) => faults.extend(impossible_win(game.position(), recorded, termination)),
         (None, _) => faults.push(Fault::IllegalMove),
@@ -107,7 +115,21 @@ enum Fault {
     PlayAfterTheEnd { outcome: Outcome, plies_after: usize },
     WrongResult { outcome: Outcome, recorded: Option<GameResult> },
     WinnerCannotMate { winner: Color, termination: Termination },
+    DrawOnTime,
     IllegalMove,
+}
+
+/// Whether these moves only play out a dead position, with no choice at any turn.
+fn are_forced(position: &Position, moves: &[Move], outcome: Outcome) -> bool {
+    let mut position = *position;
+    let mut is_forced = |mv| position.count_legal_moves() == 1 && position.play(mv).is_ok();
+    outcome.reason == Reason::DeadPosition && moves.iter().all(|&mv| is_forced(mv))
+}
+
+/// The record does not say whose flag fell, so the draw is wrong only if both sides can mate.
+fn needless_draw(last: &Position) -> Option<Fault> {
+    let can_win = |color| can_mate(last, color, Effort::Full).line().is_some();
+    Color::ALL.into_iter().all(can_win).then_some(Fault::DrawOnTime)
 }
 
 fn impossible_win(
@@ -153,6 +175,10 @@ impl fmt::Display for Discrepancy {
                      legal moves: the game is drawn ({articles})"
                 )
             }
+            Fault::DrawOnTime => f.write_str(
+                "the result is 1/2-1/2 on time, but either side can still mate: the player whose \
+                 flag fell loses (Article 6.9)",
+            ),
             Fault::IllegalMove => write!(f, "an illegal move is played {when}"),
         }
     }

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use plyforge_movegen::Color;
 
-use crate::time_control::Kind;
 use crate::{Period, TimeControl};
 
 /// Both players' clocks. It never reads the time: the caller says how long each move took.
@@ -56,7 +55,7 @@ impl Clock {
     /// count the move.
     pub fn press(&mut self, color: Color, elapsed: Duration) -> Result<(), FlagFall> {
         self.faces[color.index()].complete_move(elapsed, self.margin)?;
-        if matches!(self.control(!color).0, Kind::Hourglass(_)) {
+        if self.period(!color).is_some_and(|period| period.is_hourglass) {
             self.add_time(!color, elapsed);
         }
         Ok(())

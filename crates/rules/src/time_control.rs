@@ -42,6 +42,8 @@ pub struct Period {
     pub(crate) moves: u32,
     pub(crate) increment: Duration,
     pub(crate) delay: Duration,
+    /// Whether the time that the opponent uses is added.
+    pub(crate) is_hourglass: bool,
 }
 
 /// The class of a time control, by the time that it gives for 60 moves.
@@ -67,7 +69,6 @@ pub(crate) enum Kind {
     /// Never empty.
     Periods(Vec<Period>),
     PerMove(Duration),
-    Hourglass(Duration),
 }
 
 impl TimeControl {
@@ -82,8 +83,8 @@ impl TimeControl {
     }
 
     /// An hourglass: the time that the opponent uses is added to this player's.
-    pub const fn hourglass(time: Duration) -> Self {
-        Self(Kind::Hourglass(time))
+    pub fn hourglass(time: Duration) -> Self {
+        Period::hourglass(time).into()
     }
 
     /// Reads a PGN tag's value. One that cannot be read is [`Self::UNKNOWN`], not an error.
@@ -116,7 +117,6 @@ impl TimeControl {
         let time = match &self.0 {
             Kind::Unknown | Kind::Unlimited => return None,
             Kind::PerMove(time) => time.saturating_mul(MOVES),
-            Kind::Hourglass(time) => *time,
             Kind::Periods(periods) => time_for(periods, MOVES),
         };
         Some(match time {
@@ -133,7 +133,7 @@ impl TimeControl {
         match &self.0 {
             Kind::Unknown | Kind::Unlimited => None,
             Kind::Periods(periods) => periods.get(index).or(periods.last()).copied(),
-            Kind::PerMove(time) | Kind::Hourglass(time) => Some(Period::new(*time)),
+            Kind::PerMove(time) => Some(Period::new(*time)),
         }
     }
 }
@@ -141,7 +141,17 @@ impl TimeControl {
 impl Period {
     /// This much time for the rest of the game.
     pub const fn new(time: Duration) -> Self {
-        Self { time, moves: 0, increment: Duration::ZERO, delay: Duration::ZERO }
+        Self {
+            time,
+            moves: 0,
+            increment: Duration::ZERO,
+            delay: Duration::ZERO,
+            is_hourglass: false,
+        }
+    }
+
+    const fn hourglass(time: Duration) -> Self {
+        Self { is_hourglass: true, ..Self::new(time) }
     }
 
     /// The number of moves to be made in it; zero means the rest of the game.

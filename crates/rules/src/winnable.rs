@@ -1,19 +1,41 @@
 //! Whether a side can still mate by any series of legal moves.
 
+mod explore;
+mod geometry;
 mod material;
+mod narrow;
+mod playout;
+mod reach;
 
 use plyforge_movegen::{Color, Move, Position};
 
 /// Decides whether `winner` can mate by any series of legal moves, with the opponent's help.
 ///
-/// A yes or a no is always right. The move counters and repetitions play no part.
-pub fn can_mate(position: &Position, winner: Color, _effort: Effort) -> Winnability {
-    if position.is_checkmate() && position.side_to_move() != winner {
+/// A yes or a no is always right, and the same on every run. The move counters and repetitions
+/// play no part.
+///
+/// ```
+/// use plyforge_movegen::Color;
+/// use plyforge_rules::{Effort, Winnability, can_mate};
+///
+/// let wall = "8/4k3/8/p2p2p1/P2P2P1/8/4K3/8 w - - 0 1".parse()?;
+/// assert_eq!(can_mate(&wall, Color::White, Effort::Quick), Winnability::Unwinnable);
+///
+/// let knight_and_pawn = "8/8/8/8/3N4/p7/8/k1K5 b - - 0 1".parse()?;
+/// assert!(can_mate(&knight_and_pawn, Color::White, Effort::Full).line().is_some());
+/// # Ok::<(), plyforge_movegen::FenError>(())
+/// ```
+pub fn can_mate(position: &Position, winner: Color, effort: Effort) -> Winnability {
+    if is_won(position, winner) {
         Winnability::Winnable(Vec::new())
-    } else if dies_within(position, winner, 3) {
+    } else if narrow::every_line_dies(position, winner) {
         Winnability::Unwinnable
-    } else {
+    } else if effort == Effort::Quick {
         Winnability::Undetermined
+    } else if let Some(line) = playout::find_mate(position, winner) {
+        Winnability::Winnable(line)
+    } else {
+        explore::decide(position, winner)
     }
 }
 
@@ -58,11 +80,7 @@ impl Winnability {
     }
 }
 
-fn dies_within(position: &Position, winner: Color, depth: u32) -> bool {
-    let moves = position.legal_moves();
-    if moves.is_empty() {
-        return !position.is_check() || position.side_to_move() == winner;
-    }
-    material::is_insufficient(position.board(), winner)
-        || depth > 0 && moves.iter().all(|&mv| dies_within(&position.after(mv), winner, depth - 1))
+#[inline]
+fn is_won(position: &Position, winner: Color) -> bool {
+    position.side_to_move() != winner && position.is_checkmate()
 }

@@ -44,13 +44,15 @@ impl fmt::Display for TimeControl {
             Kind::Unknown => "?".to_owned(),
             Kind::Unlimited => "-".to_owned(),
             Kind::PerMove(time) => format!("{}/move", seconds(*time)),
-            Kind::Hourglass(time) => format!("*{}", seconds(*time)),
             Kind::Periods(periods) => periods.iter().map(field).collect::<Vec<_>>().join(":"),
         })
     }
 }
 
 fn field(period: &Period) -> String {
+    if period.is_hourglass {
+        return format!("*{}", seconds(period.time));
+    }
     let moves = if period.moves > 0 { format!("{}/", period.moves) } else { String::new() };
     let extra = |sign, time: Duration| {
         if time.is_zero() { String::new() } else { format!("{sign}{}", seconds(time)) }
@@ -75,9 +77,6 @@ impl<'a> Reader<'a> {
         if self.take("-") {
             return Ok(Kind::Unlimited);
         }
-        if self.take("*") {
-            return self.time().map(Kind::Hourglass);
-        }
         let mut ahead = *self;
         if let Ok(time) = ahead.time()
             && (ahead.take("/move") || ahead.take("per move"))
@@ -93,6 +92,9 @@ impl<'a> Reader<'a> {
     }
 
     fn period(&mut self) -> Result<Period, ParseTimeControlError> {
+        if self.take("*") {
+            return self.time().map(Period::hourglass);
+        }
         let moves = self.move_count();
         let mut period = Period::new(self.time()?).moves(moves);
         if self.take("+") {
