@@ -20,6 +20,8 @@ pub struct Case {
     pub name: Option<String>,
     /// The known counts, shallowest first.
     pub counts: Vec<Count>,
+    /// The depth to which a benchmark searches it, if the case or its suite gives one.
+    pub search_depth: Option<u32>,
     /// Words by which it can be selected.
     pub tags: Vec<String>,
     /// Where its counts come from, if not from the suite's source.
@@ -47,8 +49,8 @@ pub struct Count {
 impl Case {
     /// A case with no counts yet.
     pub fn new(position: Position) -> Self {
-        let (counts, tags) = (Vec::new(), Vec::new());
-        Self { position, name: None, counts, tags, source: None, note: None, line: 0 }
+        let (counts, tags, search_depth) = (Vec::new(), Vec::new(), None);
+        Self { position, name: None, counts, search_depth, tags, source: None, note: None, line: 0 }
     }
 
     /// The same case, with this count in place of any other at its depth.

@@ -41,6 +41,12 @@ impl Suite {
         BUILT_IN.iter().map(parse).collect::<Result<_, _>>().expect("a test reads every one")
     }
 
+    /// The positions, with their depths, on which a search is timed by default.
+    pub fn for_search() -> Self {
+        let (file, text) = FOR_SEARCH[0];
+        Loader::default().allow_uncounted(true).parse(file, text).expect("a test reads it")
+    }
+
     /// The suite as a file in the newest version of the YAML format.
     pub fn to_yaml(&self) -> String {
         yaml::write(self)
@@ -57,3 +63,5 @@ const BUILT_IN: &[(&str, &str)] = embed![
     "bench-suites/chess960.yaml",
     "bench-suites/deep.yaml",
 ];
+
+const FOR_SEARCH: &[(&str, &str)] = embed!["bench-suites/search/positions.yaml"];

@@ -30,7 +30,8 @@ pub(crate) fn read(source: &mut Source<'_>, text: &str) -> Result<Suite, Error> 
         }
     };
     check_version(source, &index, &document.version)?;
-    let cases = document.cases.into_iter().map(|entry| read_case(source, &index, entry));
+    let depth = search_depth(source, &index, document.depth.as_deref())?;
+    let cases = document.cases.into_iter().map(|entry| read_case(source, &index, entry, depth));
     let cases = cases.collect::<Result<_, _>>()?;
     let name = document.name.map_or_else(|| source.file_name(), String::from);
     Ok(Suite {
@@ -62,6 +63,7 @@ fn read_case(
     source: &mut Source<'_>,
     index: &LineIndex<'_>,
     entry: CaseEntry<'_>,
+    suite_depth: Option<u32>,
 ) -> Result<Case, Error> {
     // A scalar with escapes is no slice of the text, so a neighbour stands in for it.
     let depths = entry.counts.0.iter().map(|(depth, _)| depth);
@@ -90,11 +92,25 @@ fn read_case(
     }
     Ok(Case {
         name: entry.name.map(String::from),
+        search_depth: search_depth(source, index, entry.depth.as_deref())?.or(suite_depth),
         tags: entry.tags.into_iter().map(String::from).collect(),
         source: entry.source.map(String::from),
         note: entry.note.map(String::from),
         ..case
     })
+}
+
+fn search_depth(
+    source: &Source<'_>,
+    index: &LineIndex<'_>,
+    text: Option<&str>,
+) -> Result<Option<u32>, Error> {
+    let Some(text) = text else { return Ok(None) };
+    let error = |message: &str| source.error(index.line_of(text).unwrap_or(1), message);
+    match number::depth(text).map_err(|message| error(&message))? {
+        0 => Err(error("the depth of a search is 1 or more")),
+        depth => Ok(Some(depth)),
+    }
 }
 
 fn unknown_tally(name: &str) -> String {

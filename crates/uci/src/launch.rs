@@ -65,6 +65,18 @@ impl Launch {
         self
     }
 
+    /// Has `tool`, such as a profiler, run the program, whose command line follows `tool_args`.
+    pub fn under(
+        self,
+        tool: impl Into<PathBuf>,
+        tool_args: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Self {
+        let (label, program) =
+            (self.short_name(), self.executable().unwrap_or(self.program.clone()));
+        let args = tool_args.into_iter().map(Into::into).chain([program.into()]).chain(self.args);
+        Self { program: tool.into(), args: args.collect(), label: Some(label), ..self }
+    }
+
     /// Sets the directory in which it runs.
     pub fn dir(self, dir: impl Into<PathBuf>) -> Self {
         Self { dir: Some(dir.into()), ..self }
@@ -100,6 +112,11 @@ impl Launch {
     /// The program, as it was given.
     pub fn program(&self) -> &Path {
         &self.program
+    }
+
+    /// The arguments that follow the program.
+    pub fn arguments(&self) -> &[OsString] {
+        &self.args
     }
 
     /// The file that will be run, if there is one.

@@ -18,6 +18,7 @@ pub(super) struct Document<'a> {
     pub(super) name: Option<Scalar<'a>>,
     pub(super) description: Option<Scalar<'a>>,
     pub(super) source: Option<Scalar<'a>>,
+    pub(super) depth: Option<Scalar<'a>>,
     pub(super) cases: Vec<CaseEntry<'a>>,
 }
 
@@ -33,6 +34,7 @@ pub(super) struct CaseEntry<'a> {
     pub(super) tags: Vec<Scalar<'a>>,
     pub(super) source: Option<Scalar<'a>>,
     pub(super) note: Option<Scalar<'a>>,
+    pub(super) depth: Option<Scalar<'a>>,
     #[serde(default)]
     pub(super) counts: Pairs<'a, Scalar<'a>>,
     #[serde(default)]

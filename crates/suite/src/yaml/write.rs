@@ -40,6 +40,8 @@ struct CaseEntry<'a> {
     source: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    depth: Option<u32>,
     counts: BTreeMap<u32, u128>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     breakdown: BTreeMap<u32, BTreeMap<&'static str, u128>>,
@@ -58,6 +60,7 @@ impl<'a> CaseEntry<'a> {
             tags: &case.tags,
             source: case.source.as_deref(),
             note: case.note.as_deref(),
+            depth: case.search_depth,
             counts: case.counts.iter().map(|count| (count.depth, count.nodes)).collect(),
             breakdown: broken_down.map(|count| (count.depth, tallies(count))).collect(),
         }
