@@ -3,6 +3,7 @@
 mod bench;
 mod conformance;
 mod interop;
+mod labelled;
 mod parts;
 mod peers;
 mod positions;

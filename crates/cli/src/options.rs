@@ -1,6 +1,7 @@
 //! Flags that several commands share, so that they agree.
 
 pub(crate) mod counting;
+pub(crate) mod diagram;
 pub(crate) mod duration;
 pub(crate) mod engine;
 pub(crate) mod language;

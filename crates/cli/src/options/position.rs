@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use plyforge_movegen::{Move, Position};
-use plyforge_notation::{FenReader, Language, read_moves};
+use plyforge_notation::{FenReader, Language, chess960_start, read_moves};
 use plyforge_suite::{Loader, Suite};
 
 use crate::exit::{Blame, Failure};
@@ -17,6 +17,10 @@ pub(crate) struct PositionArgs {
     /// The position, in quotes [default: the start position]
     #[arg(long, value_name = "FEN")]
     fen: Option<String>,
+
+    /// The Chess960 start position with this number; the standard one is 518
+    #[arg(long, value_name = "0..959", value_parser = start_by_number, conflicts_with = "fen")]
+    start: Option<Position>,
 
     /// Moves to play first, in UCI or SAN, as several arguments or one
     #[arg(long, value_name = "MOVE", num_args = 1..)]
@@ -53,10 +57,11 @@ impl PositionArgs {
 
     /// As [`Self::resolve`], with the piece letters of `language`.
     pub(crate) fn resolve_in(&self, language: Language) -> Result<Line, Failure> {
-        let start = match &self.fen {
-            Some(fen) => self.reading.position(fen)?,
-            None if self.reading.chess960 => Position::START.into_chess960(),
-            None => Position::START,
+        let start = match (&self.fen, self.start) {
+            (Some(fen), _) => self.reading.position(fen)?,
+            (_, Some(start)) => start,
+            _ if self.reading.chess960 => Position::START.into_chess960(),
+            _ => Position::START,
         };
         let moves = read_moves(&start, &self.moves.join(" "), language);
         let moves = moves.context("--moves").bad_input()?;
@@ -64,9 +69,9 @@ impl PositionArgs {
         Ok(Line { start, moves, end })
     }
 
-    /// Whether `--fen` or `--moves` was given.
+    /// Whether `--fen`, `--start` or `--moves` was given.
     pub(crate) fn is_given(&self) -> bool {
-        self.fen.is_some() || !self.moves.is_empty()
+        self.fen.is_some() || self.start.is_some() || !self.moves.is_empty()
     }
 }
 
@@ -91,6 +96,10 @@ impl Reading {
     pub(crate) fn positions(self, paths: &[PathBuf]) -> Result<Vec<Suite>, Failure> {
         load(Loader::new(self.fen_reader()).allow_uncounted(true), paths)
     }
+}
+
+fn start_by_number(text: &str) -> Result<Position, &'static str> {
+    text.parse().ok().and_then(chess960_start).ok_or("the start positions are numbered 0 to 959")
 }
 
 const WARNINGS_SHOWN: usize = 10;

@@ -37,6 +37,10 @@ impl Progress {
         self.0.set_position(items);
     }
 
+    pub(crate) fn set_total(&self, items: u64) {
+        self.0.set_length(items);
+    }
+
     /// Moves the bar to a share from 0 to 1.
     pub(crate) fn set_share(&self, share: f64) {
         self.set((share * self.0.length().unwrap_or(WHOLE) as f64) as u64);
