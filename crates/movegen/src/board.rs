@@ -110,12 +110,28 @@ impl Board {
     /// The pieces of `color` that attack `square`, if `occupied` were the squares that block.
     #[inline]
     pub fn attackers(&self, square: Square, color: Color, occupied: Bitboard) -> Bitboard {
-        let either_color = attacks::pawn(!color, square) & self.by_kind(Pawn)
-            | attacks::knight(square) & self.by_kind(Knight)
-            | attacks::king(square) & self.by_kind(King)
+        let either_color = self.leapers_attacking(square, color)
             | attacks::bishop(square, occupied) & self.diagonal_sliders()
             | attacks::rook(square, occupied) & self.straight_sliders();
         either_color & self.by_color(color)
+    }
+
+    /// As [`Self::attackers`], but it counts a slider only if it stands on one of `sliders`, and
+    /// needs no large table. It is quick when those are few.
+    #[inline(always)]
+    pub fn attackers_cold(
+        &self,
+        square: Square,
+        color: Color,
+        occupied: Bitboard,
+        sliders: Bitboard,
+    ) -> Bitboard {
+        let mut attackers = self.leapers_attacking(square, color);
+        for slider in self.sliders_aligned_with(square) & self.by_color(color) & sliders {
+            let is_clear = (attacks::between(square, slider) & occupied).is_empty();
+            attackers |= if is_clear { slider.into() } else { Bitboard::EMPTY };
+        }
+        attackers & self.by_color(color)
     }
 
     /// Every square that `color` attacks, if `occupied` were the squares that block.
@@ -147,6 +163,21 @@ impl Board {
             kinds: self.kinds.map(Bitboard::flip_files),
             colors: self.colors.map(Bitboard::flip_files),
         }
+    }
+
+    /// The sliders, of either side, that would attack `square` on an empty board.
+    #[inline]
+    pub(crate) fn sliders_aligned_with(&self, square: Square) -> Bitboard {
+        attacks::bishop_rays(square) & self.diagonal_sliders()
+            | attacks::rook_rays(square) & self.straight_sliders()
+    }
+
+    /// The pawns, knights and kings that would attack `square` if they were `color`'s.
+    #[inline]
+    fn leapers_attacking(&self, square: Square, color: Color) -> Bitboard {
+        attacks::pawn(!color, square) & self.by_kind(Pawn)
+            | attacks::knight(square) & self.by_kind(Knight)
+            | attacks::king(square) & self.by_kind(King)
     }
 
     #[inline]

@@ -168,10 +168,8 @@ impl Position {
     #[inline]
     pub fn pinned(&self, color: Color) -> Bitboard {
         let (board, king) = (&self.board, self.king(color));
-        let aligned = attacks::bishop_rays(king) & board.diagonal_sliders()
-            | attacks::rook_rays(king) & board.straight_sliders();
         let mut shields = Bitboard::EMPTY;
-        for slider in aligned & board.by_color(!color) {
+        for slider in board.sliders_aligned_with(king) & board.by_color(!color) {
             let blockers = attacks::between(king, slider) & board.occupied();
             shields |= if blockers.has_several() { Bitboard::EMPTY } else { blockers };
         }
