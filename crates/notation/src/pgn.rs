@@ -31,6 +31,7 @@ mod movetext;
 mod reader;
 mod record;
 mod result;
+mod skim;
 mod split;
 mod tag;
 mod visitor;

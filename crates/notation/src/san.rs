@@ -5,6 +5,7 @@
 
 mod error;
 mod pattern;
+mod plain;
 mod respell;
 mod short_text;
 mod write;
@@ -13,6 +14,7 @@ use plyforge_movegen::{Move, Position};
 
 pub use self::error::{MoveError, MoveErrorKind};
 pub(crate) use self::pattern::Pattern;
+pub(crate) use self::plain::plain_move;
 pub(crate) use self::respell::without_marks;
 pub use self::write::{San, san_line};
 use crate::Language;

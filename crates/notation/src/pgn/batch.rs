@@ -1,8 +1,11 @@
+use std::cell::Cell;
+use std::ops::Range;
+
 use plyforge_movegen::Position;
 
 use super::error::Fault;
 use super::header::Header;
-use super::lexer::{Lexer, Token};
+use super::lexer::Lexer;
 use super::movetext::Movetext;
 use super::{GameResult, Problem, ProblemKind, Record, Settings, Visitor};
 
@@ -10,11 +13,11 @@ use super::{GameResult, Problem, ProblemKind, Record, Settings, Visitor};
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     text: String,
-    settings: Settings,
-    /// Where the next game starts.
-    at: usize,
-    /// The line that `at` is on.
-    line: u64,
+    pub(super) settings: Settings,
+    /// The game last read.
+    game: Range<usize>,
+    /// An offset, and the line that it is on. Lines are counted only when they are asked for.
+    counted: Cell<(usize, u64)>,
 }
 
 impl Batch {
@@ -24,13 +27,12 @@ impl Batch {
             return None;
         }
         let (text, settings) = (self.text.as_str(), self.settings);
-        let mut lexer = Lexer::new(text, self.at);
+        let mut lexer = Lexer::new(text, self.game.end);
         visitor.begin();
         let mut header = Header::read(&mut lexer, visitor);
-        let offset = header.offset.unwrap_or(self.at);
-        let line = self.line + count_lines(&text[self.at..offset]);
+        let offset = header.offset.unwrap_or(self.game.end);
         let locate = |fault: Box<Fault>| Problem {
-            line: line + count_lines(&text[offset..fault.offset]),
+            line: self.line_at(offset) + count_lines(&text[offset..fault.offset]),
             token: fault.token,
             kind: fault.kind,
         };
@@ -53,18 +55,33 @@ impl Batch {
         };
 
         let error = played.err().map(|fault| Box::new(locate(fault)));
-        let text = &text[offset..lexer.at.max(offset)];
-        (self.at, self.line) = (lexer.at, line + count_lines(text));
+        self.game = offset..lexer.at;
         let result = GameResult::of(header.result, marker);
-        Some(Record { text, line, plies, end, result, error, warnings, settings })
+        Some(Record { plies, end, result, error, warnings, batch: self })
     }
 
     pub(super) fn new(text: String, line: u64, settings: Settings) -> Self {
-        Self { text, settings, at: 0, line }
+        Self { text, settings, game: 0..0, counted: Cell::new((0, line)) }
     }
 
     pub(super) fn is_over(&self) -> bool {
-        !has_game(&self.text, self.at)
+        !has_game(&self.text, self.game.end)
+    }
+
+    pub(super) fn game_text(&self) -> &str {
+        &self.text[self.game.clone()]
+    }
+
+    pub(super) fn game_line(&self) -> u64 {
+        self.line_at(self.game.start)
+    }
+
+    /// Offsets must be asked for in order.
+    fn line_at(&self, offset: usize) -> u64 {
+        let (earlier, line) = self.counted.get();
+        let line = line + count_lines(&self.text[earlier..offset]);
+        self.counted.set((offset, line));
+        line
     }
 }
 
@@ -83,7 +100,7 @@ pub(super) fn count_lines(text: &str) -> u64 {
 }
 
 fn has_game(text: &str, at: usize) -> bool {
-    !matches!(Lexer::new(text, at).after_comments(), Token::End)
+    !Lexer::new(text, at).ends_next()
 }
 
 /// Reads to the end of the game, and returns its marker.

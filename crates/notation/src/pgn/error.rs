@@ -86,7 +86,7 @@ pub enum ProblemKind {
     #[error("'{{' opens a comment that is never closed; add '}}'")]
     UnclosedComment,
     /// A comment was meant to hold another, so its end is read as moves.
-    #[error("'}}' closes no comment; comments do not nest, so each ends at its first '}}'")]
+    #[error("a '}}' ahead closes no comment; comments do not nest, so each ends at its first '}}'")]
     UnopenedComment,
     /// The game ends inside a variation.
     #[error("'(' opens a variation that is never closed; add ')'")]

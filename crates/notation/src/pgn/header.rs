@@ -28,7 +28,7 @@ impl<'a> Header<'a> {
         let (mut header, mut names) = (Self::default(), Names::default());
         loop {
             let before = *lexer;
-            let token = lexer.next();
+            let token = lexer.tidy_tag().map_or_else(|| lexer.next(), Token::Tag);
             header.offset.get_or_insert(lexer.start);
             match token {
                 Token::Tag(tag) if !names.contains(tag.name) => {
@@ -73,6 +73,7 @@ impl<'a> Header<'a> {
     }
 
     /// Keeps a tag that matters, whatever its case, and returns the standard form of its name.
+    #[inline]
     fn note(&mut self, offset: usize, Tag { name, written, .. }: Tag<'a>) -> &'a str {
         if name.eq_ignore_ascii_case("Result") {
             self.result = GameResult::from_text(written.trim());
@@ -126,11 +127,13 @@ impl Default for Names<'_> {
 }
 
 impl<'a> Names<'a> {
+    #[inline]
     fn contains(&self, name: &str) -> bool {
         self.filter & Self::bit(name) != 0 && self.names.contains(&name)
     }
 
     /// Says whether there was room.
+    #[inline]
     fn insert(&mut self, name: &'a str) -> bool {
         let has_room = self.names.len() < MAX_TAGS;
         if has_room {
@@ -140,6 +143,7 @@ impl<'a> Names<'a> {
         has_room
     }
 
+    #[inline]
     fn bit(name: &str) -> u128 {
         let byte = |at: usize| usize::from(name.as_bytes()[at]);
         1 << ((byte(0) + 3 * byte(name.len() / 2) + 17 * name.len()) % 128)

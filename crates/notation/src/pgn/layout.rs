@@ -1,16 +1,17 @@
 //! Filling lines with the words of a game.
 
+use std::borrow::Cow;
+
 /// The standard's limit for a line of export format.
 const WIDTH: usize = 79;
 
 /// A comment this short stays on one line, where a script can find it.
 const SHORT_COMMENT: usize = 48;
 
-const PARAGRAPH: &str = "\n\n";
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layout {
     pub(super) text: String,
+    pub(super) keeps_comments_whole: bool,
     column: usize,
     /// The last word, which is not placed until it is known to be whole.
     word: String,
@@ -49,7 +50,8 @@ impl Layout {
     pub(super) fn comment(&mut self, text: &str) {
         let text = tidy_comment(text);
         self.word().push('{');
-        for (index, paragraph) in text.split(PARAGRAPH).enumerate() {
+        // A tidy comment's line ends come in pairs.
+        for (index, paragraph) in text.split('\n').step_by(2).enumerate() {
             if index > 0 {
                 self.end_line();
                 self.text.push('\n');
@@ -66,7 +68,7 @@ impl Layout {
     }
 
     fn paragraph(&mut self, text: &str) {
-        if text.len() <= SHORT_COMMENT {
+        if text.len() <= SHORT_COMMENT || self.keeps_comments_whole {
             return self.word.push_str(text);
         }
         let mut previous = None;
@@ -104,7 +106,12 @@ impl Layout {
 
 /// A comment without the spaces and line breaks that only lay it out. PGN cannot escape a closing
 /// brace, so that becomes its full-width twin.
-pub(super) fn tidy_comment(text: &str) -> String {
+pub(super) fn tidy_comment(text: &str) -> Cow<'_, str> {
+    let text = text.trim_ascii();
+    let is_plain = |all, byte| all & matches!(byte, b' '..=b'|' | b'~');
+    if text.bytes().fold(true, is_plain) && !text.contains("  ") {
+        return text.into();
+    }
     let mut tidy = String::with_capacity(text.len());
     // The line ends in the gap since the last word, if there is a gap.
     let mut gap = None;
@@ -114,11 +121,11 @@ pub(super) fn tidy_comment(text: &str) -> String {
             continue;
         }
         match gap.take().filter(|_| !tidy.is_empty()) {
-            Some(2..) => tidy.push_str(PARAGRAPH),
+            Some(2..) => tidy.push_str("\n\n"),
             Some(_) => tidy.push(' '),
             None => {}
         }
         tidy.push(if letter == '}' { '｝' } else { letter });
     }
-    tidy
+    tidy.into()
 }

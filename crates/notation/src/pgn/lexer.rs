@@ -29,21 +29,21 @@ pub(super) enum Token<'a> {
 /// Reads the tokens of one game. A copy looks ahead.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lexer<'a> {
-    text: &'a str,
+    pub(super) text: &'a str,
     /// Where the last token starts.
     pub(super) start: usize,
     /// Where it ends.
     pub(super) at: usize,
     depth: usize,
-    words: usize,
+    words: u64,
 }
 
 impl<'a> Lexer<'a> {
+    #[inline]
     pub(super) fn new(text: &'a str, at: usize) -> Self {
         Self { text, start: at, at, depth: 0, words: 0 }
     }
 
-    #[inline(always)]
     pub(super) fn next(&mut self) -> Token<'a> {
         loop {
             self.start = self.at;
@@ -63,31 +63,49 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// As [`Self::next`], for where speed does not matter.
-    #[inline(never)]
-    pub(super) fn next_rare(&mut self) -> Token<'a> {
-        self.next()
+    /// The next token, if it is a tag as programs write them. This is most of a short game.
+    #[inline(always)]
+    pub(super) fn tidy_tag(&mut self) -> Option<Tag<'a>> {
+        while self.byte() == Some(b'\n') {
+            self.at += 1;
+        }
+        let (tag, end) = Tag::tidy(self.text, self.at)?;
+        (self.start, self.at) = (self.at, end);
+        Some(tag)
     }
 
     /// The text of the last token.
+    #[inline]
     pub(super) fn token(&self) -> &'a str {
         &self.text[self.start..self.at]
     }
 
     /// Steps back over the last token, which must not be a word or a parenthesis.
+    #[inline]
     pub(super) fn back(&mut self) {
         self.at = self.start;
     }
 
+    /// Moves on over text that was read in another way, and held so many words.
+    #[inline]
+    pub(super) fn pass_to(&mut self, at: usize, words: u64) {
+        (self.at, self.words) = (at, self.words + words);
+    }
+
+    /// Whether only comments are left of the game, or of the text.
+    pub(super) fn ends_next(&self) -> bool {
+        !self.brackets_next() && matches!(self.after_comments(), Token::End)
+    }
+
     /// Whether only comments come before the next `)`. A result there ends no game.
     pub(super) fn closes_next(&self) -> bool {
-        matches!(self.after_comments(), Token::Close)
+        !self.brackets_next() && matches!(self.after_comments(), Token::Close)
     }
 
     /// Passes over what is left of the moves, and returns the marker that ends them.
     pub(super) fn skip_moves(&mut self) -> Option<GameResult> {
         loop {
-            match self.next_rare() {
+            match self.next() {
                 Token::Result(marker) if !self.closes_next() => return Some(marker),
                 Token::Tag(_) | Token::End => {
                     self.back();
@@ -101,10 +119,13 @@ impl<'a> Lexer<'a> {
     /// Reads the comments after the marker that are still this game's: those that start on its
     /// line, and those that no game follows.
     pub(super) fn trailing_comments(&mut self, mut found: impl FnMut(&'a str)) {
+        if self.brackets_next() {
+            return;
+        }
         self.words = 0;
-        let is_last_game = matches!(self.after_comments(), Token::End);
+        let is_last_game = self.ends_next();
         let mut ahead = *self;
-        while let Token::Comment(text) = ahead.next_rare()
+        while let Token::Comment(text) = ahead.next()
             && (is_last_game || !self.text[self.at..ahead.start].contains('\n'))
         {
             found(text);
@@ -112,10 +133,15 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// A cheap look ahead, which settles what follows most games.
+    fn brackets_next(&self) -> bool {
+        self.text.as_bytes()[self.at..].trim_ascii_start().starts_with(b"[")
+    }
+
     /// The next token that is not a comment.
-    pub(super) fn after_comments(mut self) -> Token<'a> {
+    fn after_comments(mut self) -> Token<'a> {
         loop {
-            match self.next_rare() {
+            match self.next() {
                 Token::Comment(_) => {}
                 token => return token,
             }
@@ -127,6 +153,7 @@ impl<'a> Lexer<'a> {
         self.text.as_bytes().get(self.at).copied()
     }
 
+    #[inline]
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
@@ -135,7 +162,6 @@ impl<'a> Lexer<'a> {
         self.start == 0 || self.text.as_bytes()[self.start - 1] == b'\n'
     }
 
-    #[inline(always)]
     fn word(&mut self) -> Token<'a> {
         while self.byte().is_some_and(|byte| WORD_BYTES[usize::from(byte)]) {
             self.at += 1;
@@ -147,7 +173,6 @@ impl<'a> Lexer<'a> {
         Token::Word(self.token())
     }
 
-    #[inline(always)]
     fn number(&mut self) -> Token<'a> {
         let mut number = 0_u32;
         while let Some(digit @ b'0'..=b'9') = self.byte() {
@@ -173,7 +198,6 @@ impl<'a> Lexer<'a> {
             && !self.rest().trim_start().starts_with(['.', '…'])
     }
 
-    #[inline(never)]
     fn result_or_word(&mut self) -> Token<'a> {
         if !self.rest().starts_with('…') {
             self.word();
@@ -187,7 +211,6 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    #[inline(always)]
     fn comment(&mut self) -> Token<'a> {
         self.at += 1;
         let mut is_known_closed = false;
@@ -207,7 +230,6 @@ impl<'a> Lexer<'a> {
         Token::UnclosedComment
     }
 
-    #[inline(always)]
     fn tag(&mut self) -> Token<'a> {
         match Tag::split(self.rest()) {
             Some((tag, rest)) => {
@@ -226,7 +248,6 @@ impl<'a> Lexer<'a> {
     }
 
     /// Any other token, or `None` after passing over what means nothing.
-    #[inline(never)]
     fn rarity(&mut self) -> Option<Token<'a>> {
         let rest = self.rest();
         let first = rest.chars().next()?;

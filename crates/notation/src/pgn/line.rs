@@ -77,7 +77,7 @@ impl Line {
 
     /// Adds a comment after its last move or, while it has none, before its first.
     pub fn add_comment(&mut self, text: &str) {
-        self.add(Note::Comment(tidy_comment(text)));
+        self.add(Note::Comment(tidy_comment(text).into()));
     }
 
     /// Opens an empty variation in place of the move with this index.
@@ -149,7 +149,7 @@ impl Node {
 
     /// Adds a comment, which may hold any text.
     pub fn add_comment(&mut self, text: &str) -> &mut Self {
-        self.notes.push(Note::Comment(tidy_comment(text)));
+        self.notes.push(Note::Comment(tidy_comment(text).into()));
         self
     }
 }

@@ -3,9 +3,11 @@
 use plyforge_movegen::{Move, Position};
 
 use super::error::Fault;
-use super::lexer::{Lexer, Token};
+use super::lexer::{Lexer, Token, is_in_comment};
+use super::skim::skim;
 use super::{MAX_NESTING, ProblemKind, Visitor, words};
 use crate::Language;
+use crate::MoveErrorKind::Unreadable;
 use crate::san::Pattern;
 use crate::text::excerpt;
 
@@ -34,6 +36,14 @@ impl Place {
     fn new(position: Position) -> Self {
         Self { position, plies: 0, previous: position }
     }
+
+    #[inline(always)]
+    pub(super) fn play(&mut self, mv: Move, visitor: &mut impl Visitor) {
+        visitor.play(&self.position, Some(mv));
+        self.previous = self.position;
+        self.position.play_unchecked_cold(mv);
+        self.plies += 1;
+    }
 }
 
 impl<'v, V: Visitor> Movetext<'v, V> {
@@ -50,10 +60,15 @@ impl<'v, V: Visitor> Movetext<'v, V> {
     /// Reads up to the token that ends the game, or past the first that is wrong.
     pub(super) fn read(&mut self, lexer: &mut Lexer<'_>) -> Result<(), Box<Fault>> {
         loop {
+            if self.language == Language::English {
+                let (plies, numbering) = (self.line.plies, self.numbering.unwrap_or(0));
+                let at = skim(lexer.text, lexer.at, &mut self.line, numbering, self.visitor);
+                lexer.pass_to(at, self.line.plies - plies);
+            }
             match lexer.next() {
-                Token::Word(word) => match self.plain_move(word) {
-                    Some(mv) => self.play(mv),
-                    None => self.other_word(word).map_err(|kind| fault(lexer, kind))?,
+                Token::Word(word) => match self.standard_move(word) {
+                    Some(mv) => self.line.play(mv, self.visitor),
+                    None => self.other_word(word).map_err(|kind| bad_word(lexer, kind))?,
                 },
                 Token::Number(number) => self.check_number(number, lexer),
                 Token::Comment(text) => self.visitor.comment(text),
@@ -76,26 +91,18 @@ impl<'v, V: Visitor> Movetext<'v, V> {
     }
 
     #[inline(always)]
-    fn plain_move(&self, word: &str) -> Option<Move> {
+    fn standard_move(&self, word: &str) -> Option<Move> {
         if self.language != Language::English {
             return None;
         }
         Pattern::parse_checked(word.as_bytes())?.only_move(&self.line.position)
     }
 
-    #[inline(always)]
-    fn play(&mut self, mv: Move) {
-        self.visitor.play(&self.line.position, Some(mv));
-        self.line.previous = self.line.position;
-        self.line.position.play_unchecked(mv);
-        self.line.plies += 1;
-    }
-
     #[inline(never)]
     fn other_word(&mut self, word: &str) -> Result<(), ProblemKind> {
         let meaning = words::meaning(word, &self.line.position, self.language)?;
         match meaning.played {
-            Some(Some(mv)) => self.play(mv),
+            Some(Some(mv)) => self.line.play(mv, self.visitor),
             Some(None) => self.pass()?,
             None => {}
         }
@@ -122,7 +129,7 @@ impl<'v, V: Visitor> Movetext<'v, V> {
 
     /// Parentheses that hold no moves are no variation, and other programs refuse them.
     fn aside(&mut self, lexer: &mut Lexer<'_>) {
-        while let Token::Comment(text) = lexer.next_rare() {
+        while let Token::Comment(text) = lexer.next() {
             self.visitor.comment(text);
         }
     }
@@ -147,7 +154,13 @@ impl<'v, V: Visitor> Movetext<'v, V> {
     }
 }
 
-#[inline(always)]
+/// Prose that runs on to a closing brace is the rest of a comment that held another.
+fn bad_word(lexer: &Lexer<'_>, kind: ProblemKind) -> Box<Fault> {
+    let is_prose = matches!(&kind, ProblemKind::Move { error, .. } if error.kind() == Unreadable);
+    let is_nested = is_prose && is_in_comment(&lexer.text[lexer.start..]);
+    fault(lexer, if is_nested { ProblemKind::UnopenedComment } else { kind })
+}
+
 fn fault(lexer: &Lexer<'_>, kind: ProblemKind) -> Box<Fault> {
     Fault::new(lexer.start, lexer.token(), kind)
 }

@@ -32,7 +32,6 @@ pub struct Reader<R> {
     batches: Batches<R>,
     batch: Batch,
     games: u64,
-    line: u64,
     warnings: Vec<Problem>,
 }
 
@@ -45,7 +44,7 @@ impl<R: BufRead> Reader<R> {
     /// Reads UTF-8 as `settings` say.
     pub fn with_settings(stream: R, settings: Settings) -> Self {
         let (batches, batch) = (Batches::new(stream, settings), Batch::default());
-        Self { batches, batch, games: 0, line: 1, warnings: Vec::new() }
+        Self { batches, batch, games: 0, warnings: Vec::new() }
     }
 
     /// Shows the next game to `visitor`, unless there are no more. A bad game's error is in its
@@ -57,7 +56,7 @@ impl<R: BufRead> Reader<R> {
         }
         let record = self.batch.visit(visitor);
         if let Some(record) = &record {
-            (self.games, self.line) = (self.games + 1, record.line);
+            self.games += 1;
             self.warnings.clone_from(&record.warnings);
         }
         Ok(record)
@@ -70,7 +69,7 @@ impl<R: BufRead> Reader<R> {
 
     /// The line on which that game starts.
     pub fn line(&self) -> u64 {
-        self.line
+        self.batch.game_line()
     }
 
     /// What was odd about that game, such as a castling right that had to be dropped.

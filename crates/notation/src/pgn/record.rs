@@ -1,16 +1,12 @@
 use plyforge_movegen::Position;
 
-use super::{Batch, GameResult, Problem, ProblemKind, Settings};
+use super::{Batch, GameResult, Problem, ProblemKind};
 use crate::Language;
 
 /// What reading one game came to, be it sound or bad.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Record<'a> {
-    /// Its text, as it stands in the stream.
-    pub text: &'a str,
-    /// The line on which it starts, from one.
-    pub line: u64,
     /// The length of its main line, up to any error.
     pub plies: u64,
     /// The position after those plies.
@@ -21,10 +17,20 @@ pub struct Record<'a> {
     pub error: Option<Box<Problem>>,
     /// What is odd, but did not stop the reading.
     pub warnings: Vec<Problem>,
-    pub(super) settings: Settings,
+    pub(super) batch: &'a Batch,
 }
 
 impl Record<'_> {
+    /// Its text, as it stands in the stream.
+    pub fn text(&self) -> &str {
+        self.batch.game_text()
+    }
+
+    /// The line on which it starts, from one.
+    pub fn line(&self) -> u64 {
+        self.batch.game_line()
+    }
+
     /// If a move failed, the other languages in which the whole game reads cleanly.
     ///
     /// ```
@@ -41,7 +47,8 @@ impl Record<'_> {
             return Vec::new();
         }
         let reads_cleanly = |&language: &Language| {
-            let mut batch = Batch::new(self.text.to_owned(), 1, self.settings.language(language));
+            let mut batch =
+                Batch::new(self.text().to_owned(), 1, self.batch.settings.language(language));
             batch.visit(&mut ()).is_some_and(|record| record.error.is_none())
         };
         Language::ALL.iter().copied().filter(reads_cleanly).collect()

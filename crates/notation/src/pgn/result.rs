@@ -19,12 +19,16 @@ pub enum GameResult {
 impl GameResult {
     /// The result that `text` spells, in the standard's way or as `½-½`, `1–0` or `1:0`.
     pub fn from_text(text: &str) -> Option<Self> {
+        let standard = [Self::WhiteWins, Self::BlackWins, Self::Draw, Self::Unknown];
+        standard.into_iter().find(|result| result.as_str() == text).or_else(|| Self::respelt(text))
+    }
+
+    fn respelt(text: &str) -> Option<Self> {
         let is_half = |score| matches!(score, "1/2" | "½" | "0.5");
         match text.split_once(|letter| letter == ':' || DASHES.contains(&letter)) {
             Some(("1", "0")) => Some(Self::WhiteWins),
             Some(("0", "1")) => Some(Self::BlackWins),
             Some((white, black)) => (is_half(white) && is_half(black)).then_some(Self::Draw),
-            None if text == "*" => Some(Self::Unknown),
             None => is_half(text).then_some(Self::Draw),
         }
     }

@@ -96,7 +96,7 @@ impl<R: BufRead> Batches<R> {
         let line = |offset| self.line + count_lines(&self.text[..offset]);
         let mut lexer = Lexer::new(&self.text, 0);
         loop {
-            match lexer.next_rare() {
+            match lexer.next() {
                 Token::UnclosedComment if lexer.token().len() > MAX_GAME_BYTES / 2 => {
                     return Error::CommentTooLong(line(lexer.start));
                 }

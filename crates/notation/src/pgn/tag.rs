@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr3};
 
 use crate::text::unescape;
+use crate::window::find_near;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tag<'a> {
@@ -16,22 +17,24 @@ pub(super) struct Tag<'a> {
 
 impl<'a> Tag<'a> {
     /// The tag at the start of `text`, which is its `[`, and the text after it.
-    #[inline]
     pub(super) fn split(text: &'a str) -> Option<(Self, &'a str)> {
         let text = text[1..].trim_ascii_start();
-        let length = text.bytes().position(|byte| !NAME_BYTES[usize::from(byte)])?;
-        let (name, rest) = text.split_at(length);
-        if name.is_empty() {
-            return None;
-        }
-        if let Some(inside) = rest.strip_prefix(" \"")
-            && let Some(end) = memchr3(b'"', b'\\', b'\n', inside.as_bytes())
-            && let Some(rest) = inside[end..].strip_prefix("\"]")
-        {
-            return Some((Self { name, written: &inside[..end], is_plain: true }, rest));
-        }
-        let (written, rest) = untidy_value(rest)?;
+        let (name, rest) = text.split_at(name_length(text.as_bytes())?);
+        let (written, rest) = quoted_value(rest)?;
         Some((Self { name, written, is_plain: false }, rest))
+    }
+
+    /// The tag at `at` and its end, if it is `[Name "value"]` to the letter, with no escapes.
+    #[inline(always)]
+    pub(super) fn tidy(text: &'a str, at: usize) -> Option<(Self, usize)> {
+        let bytes = text.as_bytes();
+        let gap = at + 1 + name_length(bytes.get(at..)?.strip_prefix(b"[")?)?;
+        let (start, value) = (gap + 2, bytes[gap..].strip_prefix(b" \"")?);
+        let far = || memchr3(b'"', b'\\', b'\n', value);
+        let end = start + find_near(value, 0, [b'"', b'\\', b'\n']).or_else(far)?;
+        bytes[end..].strip_prefix(b"\"]")?;
+        let (name, written) = (text.get(at + 1..gap)?, text.get(start..end)?);
+        Some((Self { name, written, is_plain: true }, end + 2))
     }
 
     #[inline]
@@ -50,6 +53,11 @@ pub(super) fn first_line(text: &str) -> &str {
     &text[..memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
 }
 
+#[inline(always)]
+fn name_length(text: &[u8]) -> Option<usize> {
+    text.iter().position(|&byte| !NAME_BYTES[usize::from(byte)]).filter(|&length| length > 0)
+}
+
 const NAME_BYTES: [bool; 256] = {
     let mut table = [true; 256];
     let mut byte = 0_u8;
@@ -63,8 +71,7 @@ const NAME_BYTES: [bool; 256] = {
 
 /// Many programs escape nothing, so a value ends only at a quote that a bracket follows: the
 /// first that is not escaped or, as in `"C:\"]`, the last of the line.
-#[cold]
-fn untidy_value(text: &str) -> Option<(&str, &str)> {
+fn quoted_value(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start();
     let inside = text.strip_prefix(['"', '“', '„'])?;
     let is_typeset = !text.starts_with('"');

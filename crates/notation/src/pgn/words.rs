@@ -65,15 +65,11 @@ pub(super) fn meaning(
             return Ok(Meaning { played, nags: [nags[0], Some(nag)] });
         }
     }
-    Err(match word {
-        _ if word.contains('}') => ProblemKind::UnopenedComment,
-        _ if looks_like_fen(word) => ProblemKind::BareFen,
-        _ => ProblemKind::Move {
-            number: position.fullmove_number(),
-            side: position.side_to_move(),
-            error: MoveError::explain(position, word, language),
-        },
-    })
+    if looks_like_fen(word) {
+        return Err(ProblemKind::BareFen);
+    }
+    let (number, side) = (position.fullmove_number(), position.side_to_move());
+    Err(ProblemKind::Move { number, side, error: MoveError::explain(position, word, language) })
 }
 
 /// A move with the marks that follow it, or such marks alone.

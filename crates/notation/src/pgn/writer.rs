@@ -36,6 +36,7 @@ const ROSTER: [(&str, &str); 6] = [
 pub struct Writer {
     language: Language,
     is_long: bool,
+    is_uci: bool,
     tags: BTreeMap<String, String>,
     movetext: Layout,
     /// Whether the last thing written is a move, after which Black's needs no number.
@@ -52,6 +53,18 @@ impl Writer {
     /// Whether to write long algebraic notation: `Ng1-f3`.
     pub fn long(self, is_long: bool) -> Self {
         Self { is_long, ..self }
+    }
+
+    /// Whether to write moves as UCI does: `g1f3`.
+    pub fn uci(self, is_uci: bool) -> Self {
+        Self { is_uci, ..self }
+    }
+
+    /// Whether to write as match runners do, for the scripts that read them: no line breaks inside
+    /// a comment, and Black's move has no number after one.
+    pub fn engine_style(mut self, engine_style: bool) -> Self {
+        self.movetext.keeps_comments_whole = engine_style;
+        self
     }
 
     /// The last game, with the blank line that follows it. It is empty if that game was bad.
@@ -106,8 +119,11 @@ impl Visitor for Writer {
             Color::Black if self.follows_move => Ok(()),
             Color::Black => write!(word, "{number}... "),
         };
-        let _ = match mv.map(|mv| San::new(position, mv).language(self.language)) {
-            Some(san) => write!(word, "{}", if self.is_long { san.long() } else { san }),
+        let san = |mv| San::new(position, mv).language(self.language);
+        let _ = match mv {
+            Some(mv) if self.is_uci => write!(word, "{}", position.uci(mv)),
+            Some(mv) if self.is_long => write!(word, "{}", san(mv).long()),
+            Some(mv) => write!(word, "{}", san(mv)),
             None => word.write_str("--"),
         };
         self.follows_move = true;
@@ -119,7 +135,7 @@ impl Visitor for Writer {
 
     fn comment(&mut self, text: &str) {
         self.movetext.comment(text);
-        self.follows_move = false;
+        self.follows_move &= self.movetext.keeps_comments_whole;
     }
 
     fn enter_variation(&mut self, _: &Position) {

@@ -1,12 +1,12 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use plyforge_movegen::Position;
+use plyforge_movegen::{Bitboard, Position, attacks};
 use plyforge_notation::pgn::{
     Batches, Error, Eval, Game, GameResult, Line, MAX_GAME_BYTES, MAX_NESTING, Reader, Settings,
     Writer,
 };
-use plyforge_notation::{Language, read_moves};
+use plyforge_notation::{Language, read_move, read_moves};
 
 use crate::random;
 
@@ -82,7 +82,7 @@ fn a_bad_game_is_located_and_costs_no_other() {
     for (bad, message) in [
         ("e4\ne4 e5 *", "line 3: game 2: move 1 by Black: 'e4' is illegal"),
         ("e4\n{open e5 *", "line 3: game 2: '{' opens a comment that is never closed"),
-        ("e4 {a {b} } *", "line 2: game 2: '}' closes no comment"),
+        ("e4 {a {b} rest} *", "line 2: game 2: a '}' ahead closes no comment"),
         ("e4 (d4\n(c4) *", "line 2: game 2: '(' opens a variation that is never closed"),
         ("e4 ) *", "line 2: game 2: ')' closes no variation"),
         ("(e4) *", "line 2: game 2: '(' opens a variation, but follows no move"),
@@ -155,7 +155,12 @@ fn batches_read_as_the_games_do_one_by_one() {
             let mut batch = batch.unwrap();
             batches += 1;
             while let Some(game) = batch.visit(&mut ()) {
-                found.push((game.line, game.plies, game.error.is_some(), game.text.trim().len()));
+                found.push((
+                    game.line(),
+                    game.plies,
+                    game.error.is_some(),
+                    game.text().trim().len(),
+                ));
             }
         }
         (found, batches)
@@ -201,6 +206,39 @@ fn clocks_and_evaluations_are_read_and_set() {
 
     let knight = read_moves(&Position::START, "Nf3", Language::English).unwrap()[0];
     assert!(game.main_line_mut().branch(1).unwrap().push(knight).is_err());
+}
+
+#[test]
+fn engine_style_keeps_comments_whole() {
+    let comment = "White loses on time, ".repeat(5) + "alas";
+    let mut writer = Writer::default().uci(true).engine_style(true);
+    games(&format!("e4 {{book}} e5 Nf3 {{{comment}}} *"))[0].show(&mut writer);
+    let expected = format!("\n\n1. e2e4 {{book}} e7e5 2. g1f3\n{{{comment}}}\n*\n\n");
+    assert!(writer.text().ends_with(&expected), "{}", writer.text());
+}
+
+/// The reader has a short way to most moves, which must agree with the long one.
+#[test]
+fn a_game_takes_just_the_moves_that_a_position_does() {
+    let mut rng = Rng::with_seed(6);
+    for position in random::positions(6, 12) {
+        let (fen, mut text, mut expected) = (position.to_string(), String::new(), Vec::new());
+        let ours = position.board().by_color(position.side_to_move());
+        for (from, piece) in position.board().iter().filter(|&(from, _)| ours.contains(from)) {
+            let to = rng.choice(attacks::queen(from, Bitboard::EMPTY) | attacks::knight(from));
+            let (file, rank) = (from.file().to_string(), from.rank().to_string());
+            let origin = rng.choice(["", "", "x", &file, &rank]).unwrap();
+            let word = format!("{}{origin}{}", Language::English.letter(piece.kind), to.unwrap());
+            text += &format!("[FEN \"{fen}\"] {word} {{padding}} *\n");
+            let next = read_move(&position, &word, Language::English).map(|mv| position.after(mv));
+            expected.push(next.ok().map(|next| (next, next.checkers())));
+        }
+        let (mut reader, mut found) = (Reader::new(text.as_bytes()), Vec::new());
+        while let Some(game) = reader.visit(&mut ()).unwrap() {
+            found.push(game.error.is_none().then_some((game.end, game.end.checkers())));
+        }
+        assert_eq!(found, expected, "{text}");
+    }
 }
 
 fn grow(rng: &mut Rng, line: &mut Line, depth: usize) {

@@ -68,7 +68,7 @@ impl Harvest {
 
     /// Reports that the current game's result is wrong.
     pub(super) fn add_wrong_result(&mut self, record: &Record<'_>, why: impl fmt::Display) {
-        self.problems.push(self.finding(record.line, "result", record.result.as_str(), why));
+        self.problems.push(self.finding(record.line(), "result", record.result.as_str(), why));
     }
 
     /// Numbers the games on from the `earlier` ones of the file.
