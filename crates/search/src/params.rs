@@ -1,0 +1,194 @@
+//! Every constant and formula that shapes the search, in the order in which it meets them.
+//!
+//! A change here changes the node signature: see `cargo xtask bench`.
+
+use crate::{Depth, Score};
+
+// Time
+
+/// A clock without `movestogo` is shared out as if so many moves were left.
+pub(crate) const MOVES_AHEAD: u32 = 20;
+/// So many times the move overhead stays on the clock, against a machine that stalls.
+pub(crate) const RESERVE_IN_OVERHEADS: u32 = 25;
+pub(crate) const INCREMENT_SHARE: f64 = 0.7;
+pub(crate) const HARD_LIMIT_IN_SOFT_LIMITS: f64 = 4.0;
+/// No move takes more of the clock than this, unless it is the last before more time comes.
+pub(crate) const MOST_OF_CLOCK: f64 = 0.35;
+pub(crate) const MOST_OF_CLOCK_ON_LAST_MOVE: f64 = 0.8;
+/// The clock and the stop flag are read once in so many nodes.
+pub(crate) const NODES_BETWEEN_POLLS: u64 = 512;
+/// The first iteration may take this many nodes whatever the limit, so that there is a score.
+pub(crate) const NODES_FOR_FIRST_ITERATION: u64 = 4096;
+
+/// Stretches the soft limit when the best move is new, its rivals took effort to refute, or the
+/// score fell.
+pub(crate) fn soft_limit_scale(stable_iterations: usize, best_move_share: f64, fall: Score) -> f64 {
+    let stability = [1.6, 1.25, 1.05, 0.95, 0.85][stable_iterations.min(4)];
+    let trend = (1.0 + f64::from(fall.0) / 120.0).clamp(0.9, 1.4);
+    stability * trend * (1.5 - best_move_share) * 1.25
+}
+
+// Aspiration windows
+
+pub(crate) const ASPIRATION_DEPTH: Depth = Depth(4);
+/// Each fail high is searched again a ply less deep, up to this many.
+pub(crate) const ASPIRATION_MOST_REDUCTION: i32 = 3;
+
+pub(crate) fn aspiration_margin(previous: Score) -> Score {
+    Score(12 + previous.0.abs() / 32)
+}
+
+pub(crate) fn widen(margin: Score) -> Score {
+    Score(margin.0 + margin.0 / 2)
+}
+
+// The table
+
+/// From this halfmove clock on, a stored score may hide a draw by the 50-move rule.
+pub(crate) const TABLE_TRUSTED_BELOW_CLOCK: u32 = 90;
+/// A bound replaces one for the same position unless that was searched this much deeper.
+pub(crate) const REPLACEMENT_SLACK: i32 = 4;
+/// An entry loses this much depth, as a claim on its place, with each search that passes.
+pub(crate) const DEPTH_LOST_BY_AGE: i32 = 4;
+
+// Static evaluation
+
+/// An advantage fades as the 50-move rule comes near.
+pub(crate) fn fade(evaluation: Score, halfmove_clock: u32) -> Score {
+    Score(evaluation.0 * (200 - halfmove_clock.min(100) as i32) / 200)
+}
+
+pub(crate) const CORRECTION_LIMIT: i32 = 1024;
+pub(crate) const CORRECTION_PER_CENTIPAWN: i32 = 14;
+
+pub(crate) fn correction_bonus(error: Score, depth: Depth) -> i32 {
+    (error.0 * depth.0 / 6).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4)
+}
+
+// Pruning a whole node
+
+pub(crate) const REVERSE_FUTILITY_DEPTH: Depth = Depth(8);
+
+pub(crate) fn reverse_futility_margin(depth: Depth, improving: bool) -> Score {
+    Score(15 + 70 * (depth.0 - i32::from(improving)))
+}
+
+pub(crate) const NULL_MOVE_DEPTH: Depth = Depth(3);
+/// From this depth on, a null move's cut-off is checked for zugzwang.
+pub(crate) const NULL_MOVE_VERIFICATION_DEPTH: Depth = Depth(12);
+
+pub(crate) fn null_move_reduction(depth: Depth, lead: Score) -> i32 {
+    4 + depth.0 / 4 + (lead.0 / 180).min(3)
+}
+
+/// For how many plies a verification goes without null moves.
+pub(crate) fn null_move_ban(depth: Depth) -> usize {
+    1 + 3 * depth.plies() as usize / 4
+}
+
+pub(crate) const PROBCUT_DEPTH: Depth = Depth(5);
+pub(crate) const PROBCUT_REDUCTION: i32 = 4;
+pub(crate) const PROBCUT_MARGIN: Score = Score(190);
+
+/// From this depth on, a node that the table has no move for is searched a ply less deep.
+pub(crate) const UNKNOWN_NODE_DEPTH: Depth = Depth(4);
+
+// Move order
+
+/// By kind, for exchanges. The king is never taken.
+pub(crate) const PIECE_VALUES: [Score; 6] =
+    [Score(100), Score(320), Score(320), Score(500), Score(960), Score(0)];
+/// What a centipawn of the victim counts for against the history of a capture.
+pub(crate) const VICTIM_WEIGHT: i32 = 24;
+pub(crate) const CHECK_BONUS: i32 = 6000;
+pub(crate) const HISTORY_LIMIT: i32 = 16_384;
+
+pub(crate) fn history_bonus(depth: Depth) -> i32 {
+    (280 * depth.0 - 180).min(2200)
+}
+
+// Pruning a move
+
+/// After so many moves, the quiet ones that are left are not searched.
+pub(crate) fn late_move_count(depth: Depth, improving: bool) -> usize {
+    (3 + depth.0 * depth.0) as usize / if improving { 1 } else { 2 }
+}
+
+pub(crate) const FUTILITY_DEPTH: Depth = Depth(8);
+
+pub(crate) fn futility_margin(reduced_depth: Depth) -> Score {
+    Score(110 + 85 * reduced_depth.0)
+}
+
+pub(crate) const HISTORY_PRUNING_DEPTH: Depth = Depth(4);
+
+pub(crate) fn least_history(depth: Depth) -> i32 {
+    -1000 - 2500 * depth.0
+}
+
+/// The most material that a quiet move may lose and still be searched.
+pub(crate) fn quiet_exchange_margin(reduced_depth: Depth) -> Score {
+    Score(-22 * reduced_depth.0 * reduced_depth.0)
+}
+
+/// The same for a capture or a check.
+pub(crate) fn forcing_exchange_margin(depth: Depth) -> Score {
+    Score(-95 * depth.0)
+}
+
+// Extensions
+
+pub(crate) const SINGULAR_DEPTH: Depth = Depth(6);
+/// The table's score may come from a search this much shallower.
+pub(crate) const SINGULAR_TABLE_SLACK: i32 = 3;
+pub(crate) const DOUBLE_EXTENSION_MARGIN: Score = Score(18);
+pub(crate) const MOST_DOUBLE_EXTENSIONS: u8 = 6;
+/// No move is extended further from the root than this many times the iteration's depth.
+pub(crate) const EXTENSION_REACH: usize = 2;
+
+pub(crate) fn singular_margin(depth: Depth) -> Score {
+    Score(3 * depth.0 / 2)
+}
+
+pub(crate) fn singular_depth(depth: Depth) -> Depth {
+    Depth((depth.0 - 1) / 2)
+}
+
+// Late move reductions, in parts of a ply
+
+pub(crate) const PLY: i32 = 1024;
+pub(crate) const REDUCTION_DEPTH: Depth = Depth(2);
+pub(crate) const REDUCTION_OFF_PRINCIPAL: i32 = 800;
+pub(crate) const REDUCTION_AT_CUT_NODE: i32 = 1200;
+pub(crate) const REDUCTION_NOT_IMPROVING: i32 = 600;
+pub(crate) const REDUCTION_TABLE_MOVE_CAPTURES: i32 = 700;
+pub(crate) const REDUCTION_NOISY: i32 = -1100;
+pub(crate) const REDUCTION_CHECK: i32 = -900;
+pub(crate) const REDUCTION_KILLER: i32 = -800;
+pub(crate) const HISTORY_PER_REDUCTION: i32 = 9;
+/// A reduced move that beats the best so far by this much is searched again a ply deeper.
+pub(crate) const DEEPER_MARGIN: Score = Score(55);
+/// One that beats it by less than this is searched again a ply less deep.
+pub(crate) const SHALLOWER_MARGIN: Score = Score(8);
+
+/// About 0.7 + ln(depth) × ln(move number) / 2.4 plies.
+pub(crate) fn base_reduction(depth: Depth, move_number: usize) -> i32 {
+    720 + LOG2[depth.plies().min(63) as usize] * LOG2[move_number.min(63)] / 320
+}
+
+/// Binary logarithms in 256ths, from integers alone, since platforms round their own differently.
+static LOG2: [i32; 64] = {
+    let mut table = [0; 64];
+    let mut n = 1;
+    while n < 64 {
+        // The logarithm of the sixteenth power has four more bits.
+        table[n] = 16 * (n as u128).pow(16).ilog2() as i32;
+        n += 1;
+    }
+    table
+};
+
+// Quiescence
+
+/// A capture is not searched if even this much on top of its victim would not reach alpha.
+pub(crate) const QUIESCENCE_MARGIN: Score = Score(160);

@@ -1,0 +1,76 @@
+//! Which moves are searched deeper than the rest.
+
+use super::Worker;
+use super::moves::Choice;
+use super::node::{Kind, Node};
+use crate::params::*;
+use crate::score::{Bound, Window};
+use crate::statistics::Recorder;
+use crate::table::Entry;
+use crate::watch::Stopped;
+use crate::{Score, exchange};
+
+pub(super) enum Extension {
+    /// Search the move so much deeper or, if this is negative, less deep.
+    Plies(i32),
+    /// Several moves reach beta, so the node needs no more search.
+    Cutoff(Score),
+}
+
+impl<R: Recorder> Worker<'_, R> {
+    #[inline(always)]
+    pub(super) fn extension(
+        &mut self,
+        node: &Node<'_>,
+        choice: &Choice,
+    ) -> Result<Extension, Stopped> {
+        if node.is_root || self.path.ply() >= EXTENSION_REACH * self.iteration.plies() as usize {
+            return Ok(Extension::Plies(0));
+        }
+        if node.depth >= SINGULAR_DEPTH
+            && node.table_move == Some(choice.mv)
+            && let Some(entry) = node.entry.filter(|entry| vouches_for_its_move(entry, node))
+        {
+            return self.singular_extension(node, entry.score);
+        }
+        // A check that gives nothing away forces the reply, and so costs little to follow.
+        let is_sound_check =
+            choice.is_direct_check && exchange::wins_at_least(node.position, choice.mv, Score(0));
+        Ok(Extension::Plies(is_sound_check.into()))
+    }
+
+    /// The table's move is singular if a shallow search finds that no other comes near it. The
+    /// score then rests on that one move, which had better be right.
+    fn singular_extension(&mut self, node: &Node<'_>, stored: Score) -> Result<Extension, Stopped> {
+        let near = stored - singular_margin(node.depth);
+        let others = Node {
+            window: Window::reaching(near),
+            depth: singular_depth(node.depth),
+            kind: if node.kind == Kind::Cut { Kind::Cut } else { Kind::All },
+            table_move: None,
+            excluded: node.table_move,
+            ..*node
+        };
+        let second_best = self.search_moves(&others)?.map_or(near - Score(1), |best| best.score);
+
+        Ok(if second_best < near {
+            let twice = node.kind != Kind::Principal
+                && second_best < near - DOUBLE_EXTENSION_MARGIN
+                && self.path.back(0).double_extensions < MOST_DOUBLE_EXTENSIONS;
+            Extension::Plies(1 + i32::from(twice))
+        } else if near >= node.window.beta {
+            Extension::Cutoff(near)
+        } else if stored >= node.window.beta || node.kind == Kind::Cut {
+            Extension::Plies(-1)
+        } else {
+            Extension::Plies(0)
+        })
+    }
+}
+
+#[inline(always)]
+fn vouches_for_its_move(entry: &Entry, node: &Node<'_>) -> bool {
+    entry.depth >= node.depth - SINGULAR_TABLE_SLACK
+        && matches!(entry.bound, Bound::Lower | Bound::Exact)
+        && !entry.score.is_mate()
+}

@@ -1,0 +1,174 @@
+//! The loop over a node's moves.
+
+use plyforge_movegen::Move;
+
+use super::Worker;
+use super::extensions::Extension;
+use super::node::{Kind, Node};
+use super::pruning::{has_pieces, is_hopeless, quiet_moves_are_hopeless};
+use crate::params::history_bonus;
+use crate::picker::{Picker, QuietOrder, is_noisy};
+use crate::score::Window;
+use crate::statistics::Recorder;
+use crate::watch::Stopped;
+use crate::{Line, Score};
+
+/// The best score so far, and its move if that beat alpha.
+#[derive(Clone, Copy)]
+pub(super) struct Best {
+    pub(super) score: Score,
+    pub(super) mv: Option<Move>,
+}
+
+/// A move whose turn has come.
+pub(super) struct Choice {
+    pub(super) mv: Move,
+    /// Its place in the order, from one.
+    pub(super) number: usize,
+    pub(super) is_noisy: bool,
+    pub(super) is_direct_check: bool,
+    pub(super) is_killer: bool,
+    pub(super) history: i32,
+}
+
+/// The first moves that were searched in vain.
+#[derive(Default)]
+struct Failures {
+    moves: [Option<Move>; 32],
+    count: usize,
+}
+
+impl<R: Recorder> Worker<'_, R> {
+    /// The best of the node's moves, unless it has none.
+    pub(super) fn search_moves(&mut self, node: &Node<'_>) -> Result<Option<Best>, Stopped> {
+        let (position, mut window) = (node.position, node.window);
+        let order = self.quiet_order(position);
+        let mut picker = Picker::new(&self.candidates, node.table_move, Score(0));
+        let mut best = Best { score: -Score::INFINITE, mv: None };
+        let (mut seen, mut failures) = (0, Failures::default());
+        // Nothing is pruned until some move is known not to be mated.
+        let may_prune = |best: Best| !node.is_root && !best.score.is_loss() && has_pieces(position);
+
+        while let Some(mv) =
+            picker.next(&mut self.candidates, position, &self.memory.history, &order)
+        {
+            if Some(mv) == node.excluded || node.is_root && !self.root.allows(mv) {
+                continue;
+            }
+            seen += 1;
+            let choice = self.describe(node, &order, mv, seen);
+
+            // Step 7a. Pass over a move that is very unlikely to be best.
+            if !(may_prune(best) && is_hopeless(node, &choice)) {
+                // Step 7b. Decide whether it deserves a deeper search.
+                let extension = match self.extension(node, &choice)? {
+                    Extension::Plies(plies) => plies,
+                    Extension::Cutoff(score) => {
+                        best.score = score;
+                        break;
+                    }
+                };
+
+                // Step 7c. Search it.
+                let nodes_before = self.watch.nodes();
+                let score = self.search_move(node, &choice, window, extension, best.score)?;
+                if node.is_root {
+                    self.root.spend(mv, self.watch.nodes() - nodes_before);
+                }
+
+                // Step 7d. Keep it if it is the best so far, and stop if it is good enough.
+                best.score = best.score.max(score);
+                if score > window.alpha {
+                    best.mv = Some(mv);
+                    self.note_best(node, mv, score, window);
+                    if score >= window.beta {
+                        self.learn_from_cutoff(node, &order, &choice, &failures);
+                        break;
+                    }
+                    window.alpha = score;
+                } else {
+                    failures.add(mv);
+                }
+            }
+
+            // Step 7e. Give up on the quiet moves once they have no real chance.
+            if may_prune(best) && quiet_moves_are_hopeless(node, seen, window.alpha) {
+                picker.skip_quiet_moves(&mut self.candidates, &order.checks);
+            }
+        }
+        picker.finish(&mut self.candidates);
+        Ok((seen > 0).then_some(best))
+    }
+
+    #[inline(always)]
+    fn describe(&self, node: &Node<'_>, order: &QuietOrder, mv: Move, number: usize) -> Choice {
+        let (is_noisy, history) = (is_noisy(node.position, mv), &self.memory.history);
+        Choice {
+            mv,
+            number,
+            is_noisy,
+            is_direct_check: order.checks.is_direct_check(mv),
+            is_killer: Some(mv) == order.killer,
+            history: if is_noisy {
+                history.noisy(node.position, mv)
+            } else {
+                history.quiet(&order.context, mv)
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn note_best(&mut self, node: &Node<'_>, mv: Move, score: Score, window: Window) {
+        if node.kind == Kind::Principal {
+            self.extend_variation(mv);
+        }
+        if node.is_root {
+            let line = Line {
+                moves: self.variations[0].iter().rev().copied().collect(),
+                score,
+                is_lower_bound: score >= window.beta,
+                depth: self.iteration,
+                furthest_ply: self.furthest_ply,
+            };
+            self.root.promote(line, self.request.lines);
+        }
+    }
+
+    /// Moves the winner up the order for next time, and those that were tried before it down.
+    fn learn_from_cutoff(
+        &mut self,
+        node: &Node<'_>,
+        order: &QuietOrder,
+        winner: &Choice,
+        failures: &Failures,
+    ) {
+        self.recorder.record(|counts| {
+            counts.cutoffs += 1;
+            counts.first_move_cutoffs += u64::from(winner.number == 1);
+        });
+        let (history, bonus) = (&mut self.memory.history, history_bonus(node.depth));
+        if winner.is_noisy {
+            history.reward_noisy(node.position, winner.mv, bonus);
+        } else {
+            history.reward_quiet(&order.context, winner.mv, bonus);
+            self.path.ahead(0).killer = Some(winner.mv);
+        }
+        for mv in failures.moves.iter().map_while(|&mv| mv) {
+            if is_noisy(node.position, mv) {
+                history.reward_noisy(node.position, mv, -bonus);
+            } else if !winner.is_noisy {
+                history.reward_quiet(&order.context, mv, -bonus);
+            }
+        }
+    }
+}
+
+impl Failures {
+    #[inline(always)]
+    fn add(&mut self, mv: Move) {
+        if let Some(place) = self.moves.get_mut(self.count) {
+            *place = Some(mv);
+            self.count += 1;
+        }
+    }
+}

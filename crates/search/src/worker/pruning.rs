@@ -1,0 +1,144 @@
+//! Guesses that spare a search: of a whole node, or of one move.
+
+use plyforge_movegen::PieceKind::{King, Pawn};
+use plyforge_movegen::Position;
+
+use super::Worker;
+use super::moves::Choice;
+use super::node::{Kind, Node, best_guess};
+use crate::params::*;
+use crate::picker::{Picker, is_noisy};
+use crate::score::{Bound, Window};
+use crate::statistics::Recorder;
+use crate::watch::Stopped;
+use crate::{Depth, Score, exchange};
+
+impl<R: Recorder> Worker<'_, R> {
+    /// A score of at least beta, if the node is all but sure to have one.
+    #[inline(always)]
+    pub(super) fn prune(&mut self, node: &Node<'_>) -> Result<Option<Score>, Stopped> {
+        let beta = node.window.beta;
+        let Some(evaluation) = node.evaluation else { return Ok(None) };
+        if node.kind == Kind::Principal || beta.is_mate() {
+            return Ok(None);
+        }
+        let guess = best_guess(evaluation, node.entry);
+
+        // Reverse futility: so far ahead that the few plies left will not change it.
+        if node.depth <= REVERSE_FUTILITY_DEPTH
+            && guess - reverse_futility_margin(node.depth, node.improving) >= beta
+        {
+            return Ok(Some(guess.midpoint(beta)));
+        }
+        if node.depth >= NULL_MOVE_DEPTH
+            && guess >= beta
+            && let Some(score) = self.try_null_move(node, guess - beta)?
+        {
+            return Ok(Some(score));
+        }
+        if node.depth >= PROBCUT_DEPTH {
+            return self.try_probcut(node, evaluation);
+        }
+        Ok(None)
+    }
+
+    /// If passing is good enough, a move will be too, except in zugzwang.
+    fn try_null_move(&mut self, node: &Node<'_>, lead: Score) -> Result<Option<Score>, Stopped> {
+        let Node { position, window, .. } = *node;
+        let ply = self.path.ply();
+        let is_allowed = ply >= self.null_moves_from && !self.path.follows_null_move();
+        let Some(passed) = position.after_pass().filter(|_| is_allowed && has_pieces(position))
+        else {
+            return Ok(None);
+        };
+        let depth = node.depth - null_move_reduction(node.depth, lead);
+        self.path.push(None, &passed);
+        let score = -self.search(&passed, -window, depth, node.kind.reply())?;
+        self.path.pop();
+        if score < window.beta {
+            return Ok(None);
+        }
+
+        if node.depth >= NULL_MOVE_VERIFICATION_DEPTH && self.null_moves_from == 0 {
+            self.null_moves_from = ply + null_move_ban(depth);
+            let with_a_move = self.search(position, window, depth, Kind::All)?;
+            self.null_moves_from = 0;
+            if with_a_move < window.beta {
+                return Ok(None);
+            }
+        }
+        // A mate that needs a pass is no mate.
+        Ok(Some(if score.is_mate() { window.beta } else { score }))
+    }
+
+    /// A capture that beats beta by far in a shallow search would beat it in a deep one.
+    fn try_probcut(
+        &mut self,
+        node: &Node<'_>,
+        evaluation: Score,
+    ) -> Result<Option<Score>, Stopped> {
+        let (position, depth) = (node.position, node.depth - PROBCUT_REDUCTION);
+        let window = Window::reaching(node.window.beta + PROBCUT_MARGIN);
+        if node.entry.is_some_and(|entry| entry.depth > depth && entry.score < window.beta) {
+            return Ok(None);
+        }
+        let first = node.table_move.filter(|&mv| is_noisy(position, mv));
+        let mut picker = Picker::new(&self.candidates, first, window.beta - evaluation);
+        let mut cutoff = None;
+        while cutoff.is_none()
+            && let Some(mv) = picker.next_good(&mut self.candidates, position, &self.memory.history)
+        {
+            let next = self.make(position, mv)?;
+            let mut score = -self.quiesce(&next, -window, Kind::All)?;
+            if score >= window.beta {
+                score = -self.search(&next, -window, depth, node.kind.reply())?;
+            }
+            self.unmake();
+            if score >= window.beta {
+                self.store(node, Some(mv), score, Bound::Lower, depth + 1);
+                cutoff = Some(score);
+            }
+        }
+        picker.finish(&mut self.candidates);
+        Ok(cutoff)
+    }
+}
+
+/// Whether the quiet moves that are left, checks aside, come too late in the order (late move
+/// pruning) or have too much to make up (futility).
+#[inline(always)]
+pub(super) fn quiet_moves_are_hopeless(node: &Node<'_>, moves_seen: usize, alpha: Score) -> bool {
+    let depth = reduced_depth(node, moves_seen + 1);
+    let is_futile =
+        |evaluation| depth <= FUTILITY_DEPTH && evaluation + futility_margin(depth) <= alpha;
+    moves_seen >= late_move_count(node.depth, node.improving)
+        || node.evaluation.is_some_and(is_futile)
+}
+
+/// Whether a move has failed too often before, or loses too much material.
+#[inline(always)]
+pub(super) fn is_hopeless(node: &Node<'_>, choice: &Choice) -> bool {
+    let margin = if choice.is_noisy || choice.is_direct_check {
+        forcing_exchange_margin(node.depth)
+    } else {
+        let depth = reduced_depth(node, choice.number);
+        if depth <= HISTORY_PRUNING_DEPTH && choice.history < least_history(node.depth) {
+            return true;
+        }
+        quiet_exchange_margin(depth)
+    };
+    !exchange::wins_at_least(node.position, choice.mv, margin)
+}
+
+/// Roughly the depth that a quiet move would get.
+#[inline(always)]
+fn reduced_depth(node: &Node<'_>, move_number: usize) -> Depth {
+    (node.depth - base_reduction(node.depth, move_number) / PLY).max(Depth::ZERO)
+}
+
+/// Whether the side to move has more than pawns, without which zugzwang is common.
+#[inline(always)]
+pub(super) fn has_pieces(position: &Position) -> bool {
+    let board = position.board();
+    (board.by_color(position.side_to_move()) & !board.by_kind(Pawn) & !board.by_kind(King)).any()
+}
