@@ -4,6 +4,7 @@ mod analyse;
 mod bench;
 mod compare;
 mod elo;
+mod engine;
 mod job;
 mod matches;
 mod perft;
@@ -35,6 +36,8 @@ pub(crate) enum Command {
     Match(matches::Args),
     Elo(elo::Args),
     Job(job::Args),
+    #[command(hide = true)]
+    Engine(engine::Args),
 }
 
 impl Command {
@@ -55,6 +58,7 @@ impl Command {
             Self::Match(args) => matches::run(args),
             Self::Elo(args) => elo::run(args),
             Self::Job(args) => job::run(args),
+            Self::Engine(args) => engine::run(args),
         }
     }
 }

@@ -36,6 +36,11 @@ impl EngineFlags {
         self.apply(launch.map_err(failure)?)
     }
 
+    /// As [`Self::launch`], or our own engine if the user has named none.
+    pub(crate) fn launch_or_own(&self, command: Option<&str>) -> Result<Launch, Failure> {
+        command.map_or_else(|| self.apply(own()?), |command| self.launch(command))
+    }
+
     /// Adds these flags to `launch`, and lets Ctrl-C end its waits.
     pub(crate) fn apply(&self, mut launch: Launch) -> Result<Launch, Failure> {
         interrupt::watch()?;
@@ -62,6 +67,12 @@ impl EngineFlags {
         }
         Ok(self.open_log.get().cloned())
     }
+}
+
+/// Our own engine. This program holds it too, so there is no second file to find.
+pub(crate) fn own() -> Result<Launch, Failure> {
+    let program = std::env::current_exe().context("cannot find this program's own file");
+    Ok(Launch::new(program.cannot_run()?).args(["engine"]).label("plyforge-engine"))
 }
 
 /// Blames the user for a bad command line or option, and the engine for the rest.

@@ -1,0 +1,62 @@
+//! The engine's UCI options.
+
+use plyforge_uci::protocol::{OptionKind, OptionSpec};
+
+pub(crate) const DEFAULT_HASH_MIB: usize = 16;
+pub(crate) const DEFAULT_OVERHEAD_MS: u64 = 20;
+
+/// An option with a value that it takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Hash(usize),
+    ClearHash,
+    Threads(usize),
+    MultiPv(usize),
+    /// It only tells the engine that it may be asked to ponder.
+    Ponder,
+    MoveOverhead(u64),
+    Chess960(bool),
+    ProveMate(bool),
+    Statistics(bool),
+}
+
+/// An option's name, its kind, and the setting for a value. `true` is 1.
+type Declaration = (&'static str, OptionKind, fn(i64) -> Setting);
+
+fn declarations() -> [Declaration; 9] {
+    let spin = |default, min, max| OptionKind::Spin { default, min, max };
+    let check = || OptionKind::Check { default: false };
+    [
+        ("Hash", spin(DEFAULT_HASH_MIB as i64, 1, 1 << 25), |mib| Setting::Hash(mib as usize)),
+        ("Clear Hash", OptionKind::Button, |_| Setting::ClearHash),
+        ("Threads", spin(1, 1, 512), |count| Setting::Threads(count as usize)),
+        ("MultiPV", spin(1, 1, 256), |count| Setting::MultiPv(count as usize)),
+        ("Ponder", check(), |_| Setting::Ponder),
+        ("Move Overhead", spin(DEFAULT_OVERHEAD_MS as i64, 0, 5000), |ms| {
+            Setting::MoveOverhead(ms as u64)
+        }),
+        ("UCI_Chess960", check(), |on| Setting::Chess960(on == 1)),
+        ("Prove Mate", check(), |on| Setting::ProveMate(on == 1)),
+        ("Statistics", check(), |on| Setting::Statistics(on == 1)),
+    ]
+}
+
+pub(crate) fn specs() -> impl Iterator<Item = OptionSpec> {
+    declarations().into_iter().map(|(name, kind, _)| OptionSpec::new(name, kind))
+}
+
+/// Reads the parts of `setoption`, in any case of letters.
+pub(crate) fn parse(name: &str, value: &str) -> Result<Setting, String> {
+    let declared = declarations().into_iter().find(|(each, ..)| each.eq_ignore_ascii_case(name));
+    let (name, kind, setting) = declared.ok_or_else(|| format!("there is no option {name:?}"))?;
+    let number = match kind {
+        OptionKind::Spin { min, max, .. } => (value.parse().ok())
+            .filter(|number| (min..=max).contains(number))
+            .ok_or_else(|| format!("a whole number from {min} to {max}")),
+        OptionKind::Check { .. } => (value.to_ascii_lowercase().parse::<bool>())
+            .map(i64::from)
+            .map_err(|_| "true or false".to_owned()),
+        _ => Ok(0),
+    };
+    number.map(setting).map_err(|wanted| format!("{name} takes {wanted}, not {value:?}"))
+}
