@@ -118,7 +118,7 @@ impl Counter {
         &'a self,
         watcher: &'a (dyn Fn(f64) -> ControlFlow<()> + Sync),
     ) -> Watched<'a> {
-        Watched { counter: self, watcher }
+        Watched { counter: self, watcher, is_whole: false }
     }
 
     fn unwatched(&self) -> Watched<'_> {
@@ -143,9 +143,17 @@ impl Counter {
 pub struct Watched<'a> {
     counter: &'a Counter,
     watcher: Watcher<'a>,
+    is_whole: bool,
 }
 
 impl Watched<'_> {
+    /// Counts each tree in one piece, on the calling thread: for a caller that has many trees, and
+    /// shares them out itself.
+    #[must_use]
+    pub fn whole(self) -> Self {
+        Self { is_whole: true, ..self }
+    }
+
     /// As [`Counter::count`].
     pub fn count(&self, position: &Position, depth: u32) -> Result<u128, Error> {
         self.tally(position, depth, &self.begin(depth)?, 1.0)
@@ -198,6 +206,10 @@ impl Watched<'_> {
     ) -> Result<T, Error> {
         let Counter { cpu, ref table, parallel } = *self.counter;
         let walk = Walk { cpu, table: table.as_ref(), progress };
+        if self.is_whole {
+            let tally = walk.tally(root, depth)?;
+            return progress.advance(share).map(|()| tally);
+        }
         let Split { tasks, depth } = Split::new(root, depth, table.is_some())?;
         let run = |task: &Task| {
             let tally: T = walk.tally(&task.position, depth)?;

@@ -60,10 +60,14 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// The checks to be made, in the order of the files.
+    pub fn due(&self) -> impl Iterator<Item = &Check<'a>> {
+        self.checks.iter().filter(|check| check.is_due())
+    }
+
     /// The sum of the counts to be checked.
     pub fn nodes(&self) -> u128 {
-        let due = self.checks.iter().filter(|check| check.is_due());
-        due.map(|check| check.count.nodes).fold(0, u128::saturating_add)
+        self.due().map(|check| check.count.nodes).fold(0, u128::saturating_add)
     }
 }
 

@@ -62,15 +62,25 @@ impl Tally {
 
     /// How many leaves of this kind were counted.
     pub const fn of(self, stats: &Stats) -> u128 {
+        let mut stats = *stats;
+        *self.field(&mut stats)
+    }
+
+    /// Sets how many leaves of this kind were counted.
+    pub const fn set(self, stats: &mut Stats, leaves: u128) {
+        *self.field(stats) = leaves;
+    }
+
+    const fn field(self, stats: &mut Stats) -> &mut u128 {
         match self {
-            Self::Captures => stats.captures,
-            Self::EnPassant => stats.en_passant,
-            Self::Castles => stats.castles,
-            Self::Promotions => stats.promotions,
-            Self::Checks => stats.checks,
-            Self::DiscoveredChecks => stats.discovered_checks,
-            Self::DoubleChecks => stats.double_checks,
-            Self::Checkmates => stats.checkmates,
+            Self::Captures => &mut stats.captures,
+            Self::EnPassant => &mut stats.en_passant,
+            Self::Castles => &mut stats.castles,
+            Self::Promotions => &mut stats.promotions,
+            Self::Checks => &mut stats.checks,
+            Self::DiscoveredChecks => &mut stats.discovered_checks,
+            Self::DoubleChecks => &mut stats.double_checks,
+            Self::Checkmates => &mut stats.checkmates,
         }
     }
 }
