@@ -1,6 +1,7 @@
 //! `plyforge perft`.
 
 mod estimate;
+pub(super) mod job;
 mod summary;
 
 use std::ops::ControlFlow;

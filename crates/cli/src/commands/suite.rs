@@ -1,6 +1,7 @@
 //! `plyforge suite`.
 
 mod failure;
+pub(super) mod job;
 mod json;
 mod junit;
 mod text;

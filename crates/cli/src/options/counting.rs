@@ -16,17 +16,16 @@ pub(crate) struct Counting {
     #[arg(long, value_name = "MIB", value_parser = mebibytes())]
     hash: Option<usize>,
 
-    /// The instructions to count with; auto is the fastest that this CPU has
-    #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true)]
-    #[arg(value_parser = backend())]
-    backend: Backend,
+    /// The instructions to count with; auto is the fastest that this CPU has [default: auto]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = backend())]
+    backend: Option<Backend>,
 }
 
 impl Counting {
     /// The settings for about this many leaves.
     pub(crate) fn settings(self, leaves: u128) -> Settings {
         let mut settings = Settings::default();
-        settings.backend = self.backend;
+        settings.backend = self.backend.unwrap_or_else(Backend::best);
         settings.hash_mib = self.hash.unwrap_or_else(|| suggested_hash_mib(leaves));
         settings.parallel = self.threads.count() > 1;
         settings
@@ -35,10 +34,25 @@ impl Counting {
     /// The flags that make another command count in the same way.
     pub(crate) fn flags(self) -> Vec<String> {
         let hash = self.hash.map(|mib| format!("--hash {mib}"));
-        let backend =
-            (self.backend != Backend::best()).then(|| format!("--backend {}", self.backend));
+        let backend = self.backend.filter(|&backend| backend != Backend::best());
+        let backend = backend.map(|backend| format!("--backend {backend}"));
         let flags = hash.iter().chain(&backend).flat_map(|flag| flag.split(' '));
         flags.map(str::to_owned).collect()
+    }
+
+    /// These flags, with `defaults` for those that were not given.
+    pub(crate) fn or(self, defaults: Self) -> Self {
+        let threads = if self.threads.given().is_some() { self.threads } else { defaults.threads };
+        Self {
+            threads,
+            hash: self.hash.or(defaults.hash),
+            backend: self.backend.or(defaults.backend),
+        }
+    }
+
+    /// These flags, but for the back end.
+    pub(crate) fn on(self, backend: Backend) -> Self {
+        Self { backend: Some(backend), ..self }
     }
 
     /// A counter for about this many leaves.

@@ -17,6 +17,11 @@ impl Threads {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
     }
 
+    /// The number that was asked for, if one was.
+    pub(crate) fn given(self) -> Option<usize> {
+        self.threads
+    }
+
     /// Runs `work` in a rayon pool of this many threads.
     pub(crate) fn install<T: Send>(self, work: impl FnOnce() -> T + Send) -> Result<T, Failure> {
         let count = self.count();

@@ -17,9 +17,9 @@ pub(super) struct Summary {
     depth: u32,
     pub(super) nodes: u128,
     pub(super) seconds: f64,
-    backend: &'static str,
+    pub(super) backend: String,
     pub(super) threads: usize,
-    hash_mib: usize,
+    pub(super) hash_mib: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) divide: Option<BTreeMap<String, u128>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -30,7 +30,7 @@ pub(super) struct Summary {
 
 impl Summary {
     pub(super) fn new(root: &Position, depth: u32, settings: &Settings) -> Self {
-        let (backend, hash_mib) = (settings.backend.name(), settings.hash_mib);
+        let (backend, hash_mib) = (settings.backend.to_string(), settings.hash_mib);
         Self { fen: root.to_string(), depth, backend, hash_mib, threads: 1, ..Self::default() }
     }
 

@@ -1,0 +1,50 @@
+//! What the `job` commands need to know of each kind of work.
+
+use clap::Parser;
+use plyforge_jobs::{Error, Job, Work, Worker};
+
+use super::Status;
+use crate::exit::{Blame, Failure, Outcome};
+use crate::options::counting::Counting;
+
+pub(crate) trait Kind: Work + Sized {
+    /// Whether a unit can be done again on another back end.
+    fn has_backends(&self) -> bool {
+        true
+    }
+
+    /// A worker for this `share` of the job, from 0 to 1.
+    fn worker(&self, counting: Counting, share: f64) -> Result<Box<dyn Worker<Self> + '_>, Error>;
+
+    /// Prints `status` with the plain command's result, and gives that command's verdict.
+    fn conclude(&self, total: &Self::Total, status: &Status<'_, Self>) -> Outcome;
+}
+
+/// A job that has been cut into units, and not yet written.
+pub(crate) struct Draft<K: Kind> {
+    pub(crate) work: K,
+    pub(crate) units: Vec<K::Unit>,
+    /// What the units hold between them, such as `400 positions at ply 2`.
+    pub(crate) contents: String,
+    /// The defaults of its runs.
+    pub(crate) flags: Vec<String>,
+    pub(crate) json: bool,
+}
+
+/// The flags that [`defaults`] turns back into `counting`.
+pub(crate) fn flags_of(counting: Counting) -> Vec<String> {
+    let threads = counting.threads.given().map(|threads| format!("--threads={threads}"));
+    counting.flags().into_iter().chain(threads).collect()
+}
+
+/// The flags that `job new` was given.
+pub(super) fn defaults<K: Kind>(job: &Job<K>) -> Result<Counting, Failure> {
+    #[derive(Parser)]
+    #[command(no_binary_name = true)]
+    struct Defaults {
+        #[command(flatten)]
+        counting: Counting,
+    }
+
+    Ok(Defaults::try_parse_from(job.flags()).bad_input()?.counting)
+}
