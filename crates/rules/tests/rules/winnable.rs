@@ -70,6 +70,12 @@ fn en_passant_can_break_a_wall() {
 }
 
 #[test]
+fn a_wall_holds_if_to_break_it_is_stalemate() {
+    // Black's king has only h5 and h6, and loses one of them to a king that takes on g7 or h4.
+    check("8/6p1/5pP1/5P1k/5P1p/7P/8/K7 w - - 0 1", [false, false]);
+}
+
+#[test]
 fn forced_lines() {
     check("7k/8/8/8/8/8/Pq6/K7 w - - 0 1", [true, false]);
     check("k7/1Q6/8/8/8/8/8/7K b - - 0 1", [false, false]);
