@@ -40,7 +40,7 @@ impl Record {
         match Color::ALL.map(|color| clock.control(color).to_string()) {
             [white, black] if white == black => tags.push(("TimeControl", white)),
             [white, black] => {
-                tags.extend([("WhiteTimeControl", white), ("BlackTimeControl", black)])
+                tags.extend([("WhiteTimeControl", white), ("BlackTimeControl", black)]);
             }
         }
         Ok(Self { tags, path: path.map(Path::to_owned), saved: None })
