@@ -18,11 +18,13 @@
 mod counts;
 mod distribution;
 mod estimate;
+mod paired;
 mod rating;
 mod scale;
 mod sprt;
 
 pub use counts::Counts;
 pub use estimate::Estimate;
+pub use paired::{Pace, PairedRounds, Ratio};
 pub use rating::{Encounter, MAX_PLAYERS, Rating, TooManyPlayers, rate};
 pub use sprt::{Hypothesis, Model, Sprt, SprtError};
