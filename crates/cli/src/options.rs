@@ -9,3 +9,4 @@ pub(crate) mod limits;
 pub(crate) mod position;
 pub(crate) mod seed;
 pub(crate) mod threads;
+pub(crate) mod workload;

@@ -13,6 +13,8 @@ pub(crate) struct Threads {
 }
 
 impl Threads {
+    pub(crate) const ONE: Self = Self { threads: Some(1) };
+
     pub(crate) fn count(self) -> usize {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
     }

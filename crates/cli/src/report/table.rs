@@ -77,6 +77,11 @@ pub(crate) fn rate(count: impl Into<u128>, time: Duration) -> String {
     format!("{:.2e} /s", rate * 1e21)
 }
 
+/// A ratio as the change that it makes: `+2.05%`.
+pub(crate) fn percent_change(ratio: f64) -> String {
+    format!("{:+.2}%", 100.0 * (ratio - 1.0))
+}
+
 /// A time as people say it: `12.0 ms`, `1.25 s`, `3 min 07 s`, `2 h 05 min`.
 pub(crate) fn elapsed(time: Duration) -> String {
     match time.as_secs() {

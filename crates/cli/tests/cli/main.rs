@@ -12,6 +12,8 @@ mod play;
 mod position;
 mod profile;
 mod solve;
+#[cfg(unix)]
+mod speed;
 mod suite;
 mod support;
 mod verify;

@@ -1,1 +1,40 @@
-//! `plyforge profile`.
+#![cfg(unix)]
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::speed::{SUITE, plyforge_with_path};
+use crate::support::Ran;
+
+/// Profiles our engine with this script in place of perf. `cargo xtask interop` uses the real one.
+fn profile(perf: Option<&str>, more: &[&str]) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    if let Some(script) = perf {
+        let path = folder.path().join("perf");
+        fs::write(&path, format!("#!/bin/sh\n{script}\n")).unwrap();
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    plyforge_with_path(folder.path(), &[&["profile", "--suite", SUITE], more].concat())
+}
+
+#[test]
+fn a_missing_perf_names_its_package() {
+    profile(None, &[]).exits(3).complains("apt-get install linux-perf");
+}
+
+#[test]
+fn a_forbidden_perf_says_what_allows_it() {
+    let perf = "echo 'No permission to enable cpu-clock:u event.' >&2; exit 255";
+    profile(Some(perf), &[]).exits(3).complains("kernel.perf_event_paranoid");
+}
+
+#[test]
+fn a_perf_that_fails_otherwise_shows_its_words() {
+    let perf = "echo 'WARNING: perf not found for kernel 6.8' >&2; exit 2";
+    profile(Some(perf), &[]).exits(3).complains("perf not found for kernel 6.8");
+}
+
+#[test]
+fn standard_output_holds_one_document() {
+    profile(None, &["--json", "--svg", "-"]).exits(2).complains("both need standard output");
+}

@@ -1,0 +1,27 @@
+#!/bin/sh
+# A stand-in engine. Each argument sets one of these variables.
+nodes=1000 # the nodes of each search
+odd=       # a part of the one FEN that gets a node more
+pause=     # the seconds that each search takes
+random=0   # 1 makes the nodes differ from one process to the next
+perft=     # the answer to every perft
+for setting; do
+  case $setting in
+    bench) printf 'Nodes searched  : %s\nNodes/second    : 500\n' "$nodes" >&2; exit ;;
+    *) export "$setting" ;;
+  esac
+done
+while read -r line; do
+  case $line in
+    uci) printf 'id name <b>Mock|1</b>\noption name Nodes type spin default 1 min 1 max 9999\nuciok\n' ;;
+    isready) echo readyok ;;
+    "setoption name Nodes"*) nodes=${line##* } ;;
+    position*) case $line in *"${odd:-no FEN}"*) more=1 ;; *) more=0 ;; esac ;;
+    "go depth"*)
+      [ -z "$pause" ] || sleep "$pause"
+      printf 'info depth 1 nodes %s\nbestmove e2e4\n' $((nodes + more + random * $$)) ;;
+    "go perft"*) if [ -n "$perft" ]; then echo "Nodes searched: $perft"; else echo "Unknown command"; fi ;;
+    perft* | divide*) echo "Unknown command" ;;
+    quit) exit ;;
+  esac
+done
