@@ -28,7 +28,6 @@ pub struct Rating {
 /// There are more than [`MAX_PLAYERS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a rating list holds at most {MAX_PLAYERS} players")]
-#[non_exhaustive]
 pub struct TooManyPlayers;
 
 /// Rates every player up to the highest-numbered one.

@@ -34,6 +34,11 @@ impl Log {
         Ok(Self(Arc::new(Shared { file, path, began: Instant::now() })))
     }
 
+    /// Adds lines of the caller's own, marked `#`.
+    pub fn remark(&self, label: &str, text: &str) -> Result<(), ErrorKind> {
+        self.record(label, '#', text.as_bytes())
+    }
+
     /// One unbuffered append, so that threads do not interleave and a crash loses nothing.
     pub(crate) fn record(&self, label: &str, mark: char, text: &[u8]) -> Result<(), ErrorKind> {
         let seconds = self.0.began.elapsed().as_secs_f64();

@@ -10,6 +10,10 @@ pub(crate) struct Seed {
 impl Seed {
     /// The seed that was given, or a new one that is short enough to type again.
     pub(crate) fn resolve(self) -> u64 {
-        self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000))
+        self.seed.unwrap_or_else(Self::fresh)
+    }
+
+    pub(crate) fn fresh() -> u64 {
+        fastrand::u64(..1_000_000_000)
     }
 }

@@ -16,7 +16,7 @@ impl Threads {
     pub(crate) const ONE: Self = Self { threads: Some(1) };
 
     pub(crate) fn count(self) -> usize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+        self.threads.unwrap_or_else(cores)
     }
 
     /// The number that was asked for, if one was.
@@ -31,6 +31,10 @@ impl Threads {
         let pool = pool.build().with_context(|| format!("cannot start {count} threads"));
         Ok(pool.cannot_run()?.install(work))
     }
+}
+
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// A thread that waits takes on other work, so deep recursions can pile up on one stack.

@@ -6,15 +6,20 @@ use serde::Serialize;
 /// Renders `template`, which is the inside of `<main>`, into a whole page. Every value is escaped
 /// unless the template marks it `safe`.
 pub(crate) fn page(title: &str, template: &str, values: impl Serialize) -> anyhow::Result<String> {
+    let main = Value::from_safe_string(fragment(template, values)?);
+    let style = Value::from_safe_string(include_str!("html/style.css").to_owned());
+    let version = env!("CARGO_PKG_VERSION");
+    let frame = include_str!("html/frame.html");
+    Ok(fragment(frame, context! { title, style, main, version })? + "\n")
+}
+
+/// Renders a part of a page, with the same escaping.
+pub(crate) fn fragment(template: &str, values: impl Serialize) -> anyhow::Result<String> {
     let mut environment = Environment::new();
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     environment.set_trim_blocks(true);
-    let main = Value::from_safe_string(environment.render_str(template, values)?);
-    let style = Value::from_safe_string(include_str!("html/style.css").to_owned());
-    let version = env!("CARGO_PKG_VERSION");
-    let frame = include_str!("html/frame.html");
-    Ok(environment.render_str(frame, context! { title, style, main, version })? + "\n")
+    Ok(environment.render_str(template, values)?)
 }
 
 #[cfg(test)]

@@ -29,6 +29,12 @@ impl Progress {
         Self::show(ProgressBar::no_length(), "{spinner} {prefix}, {elapsed}  {wide_msg}", label)
     }
 
+    /// A line of the caller's own text, unless there is no terminal to show it on.
+    pub(crate) fn line() -> Option<Self> {
+        let line = Self::show(ProgressBar::no_length(), "{spinner} {wide_msg}", "");
+        (!line.0.is_hidden()).then_some(line)
+    }
+
     pub(crate) fn advance(&self, items: u64) {
         self.0.inc(items);
     }
