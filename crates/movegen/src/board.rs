@@ -116,24 +116,6 @@ impl Board {
         either_color & self.by_color(color)
     }
 
-    /// As [`Self::attackers`], but it counts a slider only if it stands on one of `sliders`, and
-    /// needs no large table. It is quick when those are few.
-    #[inline(always)]
-    pub fn attackers_cold(
-        &self,
-        square: Square,
-        color: Color,
-        occupied: Bitboard,
-        sliders: Bitboard,
-    ) -> Bitboard {
-        let mut attackers = self.leapers_attacking(square, color);
-        for slider in self.sliders_aligned_with(square) & self.by_color(color) & sliders {
-            let is_clear = (attacks::between(square, slider) & occupied).is_empty();
-            attackers |= if is_clear { slider.into() } else { Bitboard::EMPTY };
-        }
-        attackers & self.by_color(color)
-    }
-
     /// Every square that `color` attacks, if `occupied` were the squares that block.
     #[inline]
     pub fn attacked_by(&self, color: Color, occupied: Bitboard) -> Bitboard {
@@ -174,10 +156,19 @@ impl Board {
 
     /// The pawns, knights and kings that would attack `square` if they were `color`'s.
     #[inline]
-    fn leapers_attacking(&self, square: Square, color: Color) -> Bitboard {
+    pub(crate) fn leapers_attacking(&self, square: Square, color: Color) -> Bitboard {
         attacks::pawn(!color, square) & self.by_kind(Pawn)
             | attacks::knight(square) & self.by_kind(Knight)
             | attacks::king(square) & self.by_kind(King)
+    }
+
+    /// Moves a piece, in place of whatever stands on `to`, without asking what that is.
+    #[inline]
+    pub(crate) fn take_to(&mut self, piece: Piece, from: Square, to: Square) {
+        for squares in self.kinds.iter_mut().chain(&mut self.colors) {
+            *squares &= !Bitboard::from(to);
+        }
+        self.toggle(piece, Bitboard::from(from) | to);
     }
 
     #[inline]

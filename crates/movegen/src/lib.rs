@@ -30,6 +30,7 @@ mod play;
 mod position;
 mod reachable;
 mod setup;
+mod step;
 mod uci;
 mod zobrist;
 
@@ -47,4 +48,5 @@ pub use plyforge_bitboard::{
 pub use position::Position;
 pub use reachable::Unreachable;
 pub use setup::{Setup, SetupError};
+pub use step::Step;
 pub use uci::{ParseUciMoveError, UciMove};

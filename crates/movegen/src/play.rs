@@ -29,24 +29,6 @@ impl Position {
     /// otherwise leaves a meaningless position; memory stays safe.
     #[inline]
     pub fn play_unchecked(&mut self, mv: Move) {
-        self.play_with(mv, Self::find_checkers);
-    }
-
-    /// As [`Self::play_unchecked`], but without the large table of sliding attacks. That is quicker
-    /// where other work keeps the table out of cache, as reading a file of games does.
-    #[inline(always)]
-    pub fn play_unchecked_cold(&mut self, mv: Move) {
-        self.play_with(mv, |next| {
-            let (us, board) = (next.side_to_move, &next.board);
-            let king = next.king(us);
-            let moved_or_uncovered = attacks::line(king, mv.from()) | mv.to();
-            let sliders = if mv.is_ordinary() { moved_or_uncovered } else { Bitboard::FULL };
-            next.checkers = board.attackers_cold(king, !us, board.occupied(), sliders);
-        });
-    }
-
-    #[inline(always)]
-    fn play_with(&mut self, mv: Move, find_checkers: impl FnOnce(&mut Self)) {
         debug_assert!(self.is_legal(mv), "{mv:?} is illegal in {self}");
         let us = self.side_to_move;
         let (from, to, kind) = (mv.from(), mv.to(), mv.kind());
@@ -69,7 +51,7 @@ impl Position {
         self.castling_rooks ^= lost_rights;
         self.key ^= zobrist::rights(lost_rights);
 
-        find_checkers(self);
+        self.find_checkers();
         if kind == Pawn && from.index() ^ to.index() == 16 {
             self.note_double_step(Square::from_low_bits(from.index().midpoint(to.index())));
         }
