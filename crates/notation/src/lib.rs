@@ -19,7 +19,6 @@ mod language;
 pub mod pgn;
 mod san;
 mod text;
-mod window;
 
 pub use chess960::{chess960_number, chess960_start, double_chess960_start};
 pub use diagram::{SvgDiagram, TextDiagram, Tint};

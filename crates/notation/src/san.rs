@@ -14,7 +14,7 @@ use plyforge_movegen::{Move, Position};
 
 pub use self::error::{MoveError, MoveErrorKind};
 pub(crate) use self::pattern::Pattern;
-pub(crate) use self::plain::plain_move;
+pub(crate) use self::plain::split_plain;
 pub(crate) use self::respell::without_marks;
 pub use self::write::{San, san_line};
 use crate::Language;

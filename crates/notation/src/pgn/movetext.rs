@@ -4,7 +4,7 @@ use plyforge_movegen::{Move, Position};
 
 use super::error::Fault;
 use super::lexer::{Lexer, Token, is_in_comment};
-use super::skim::skim;
+use super::skim::Run;
 use super::{MAX_NESTING, ProblemKind, Visitor, words};
 use crate::Language;
 use crate::MoveErrorKind::Unreadable;
@@ -41,7 +41,7 @@ impl Place {
     pub(super) fn play(&mut self, mv: Move, visitor: &mut impl Visitor) {
         visitor.play(&self.position, Some(mv));
         self.previous = self.position;
-        self.position.play_unchecked_cold(mv);
+        self.position.play_unchecked(mv);
         self.plies += 1;
     }
 }
@@ -59,10 +59,11 @@ impl<'v, V: Visitor> Movetext<'v, V> {
 
     /// Reads up to the token that ends the game, or past the first that is wrong.
     pub(super) fn read(&mut self, lexer: &mut Lexer<'_>) -> Result<(), Box<Fault>> {
+        let mut run = Run::default();
         loop {
             if self.language == Language::English {
                 let (plies, numbering) = (self.line.plies, self.numbering.unwrap_or(0));
-                let at = skim(lexer.text, lexer.at, &mut self.line, numbering, self.visitor);
+                let at = run.skim(lexer.text, lexer.at, &mut self.line, numbering, self.visitor);
                 lexer.pass_to(at, self.line.plies - plies);
             }
             match lexer.next() {

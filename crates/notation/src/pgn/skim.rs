@@ -2,71 +2,130 @@
 //!
 //! It takes only what the lexer would read in the same way, and stops at anything else.
 
+use std::ops::Range;
+
 use memchr::memchr2;
+use plyforge_movegen::{Color, Step};
 
 use super::Visitor;
 use super::movetext::Place;
-use crate::san::plain_move;
-use crate::window::{Window, find_near};
+use crate::san::split_plain;
 
-/// Reads on from `at`. Returns where it stopped, which is between two tokens.
-///
-/// `numbering` is how far the text's move numbers run ahead of the positions'.
-#[inline(never)]
-pub(super) fn skim(
-    text: &str,
-    mut at: usize,
-    line: &mut Place,
-    numbering: u32,
-    visitor: &mut impl Visitor,
-) -> usize {
-    let bytes = text.as_bytes();
-    while let Some(window) = Window::at(bytes, at) {
-        match window.byte(0) {
-            b'A'..=b'z' => {
-                let length = window.word_length();
-                let Some(mv) = plain_move(&line.position, window, length) else { break };
-                if !is_gap(window.byte(length)) {
-                    break;
-                }
+/// Room for a run of moves. They are all scanned before any is played, since the CPU predicts the
+/// regular branches of the text only while those of the game are not mixed in.
+#[derive(Default)]
+pub(super) struct Run(Vec<Scanned>);
+
+struct Scanned {
+    step: Step,
+    offset: usize,
+    /// The text of the comment after it, if there is one.
+    comment: Option<Range<usize>>,
+}
+
+const LONGEST_RUN: usize = 128;
+
+/// Fewer moves do not repay what it costs to catch up after them.
+const SHORTEST_BULK: usize = 4;
+
+impl Run {
+    /// Reads on from `at`. Returns where it stopped, which is between two tokens.
+    ///
+    /// `numbering` is how far the text's move numbers run ahead of the positions'.
+    #[inline(never)]
+    pub(super) fn skim<V: Visitor>(
+        &mut self,
+        text: &str,
+        mut at: usize,
+        line: &mut Place,
+        numbering: u32,
+        visitor: &mut V,
+    ) -> usize {
+        loop {
+            let number = u64::from(line.position.fullmove_number().wrapping_add(numbering));
+            let is_black = line.position.side_to_move() == Color::Black;
+            at = self.scan(text, at, 2 * number + u64::from(is_black));
+            let unseen = if V::NEEDS_MOVES { 0 } else { self.play_unseen(line) };
+            for scanned in &self.0[unseen..] {
+                let Some(mv) = line.position.find_step(scanned.step) else { return scanned.offset };
                 line.play(mv, visitor);
-                at += length + 1;
+                if V::NEEDS_MOVES
+                    && let Some(comment) = scanned.comment.clone()
+                {
+                    visitor.comment(&text[comment]);
+                }
             }
-            b'1'..=b'9' => {
-                let due = line.position.fullmove_number().wrapping_add(numbering);
-                let Some(length) = number_length(window, due) else { break };
-                at += length + usize::from(is_gap(window.byte(length)));
+            if self.0.len() < LONGEST_RUN {
+                return at;
             }
-            b'{' => {
-                let near = find_near(bytes, at, [b'}', b'\n']);
-                let end = near.or_else(|| Some(at + memchr2(b'}', b'\n', &bytes[at..])?));
-                let Some(end) = end.filter(|&end| bytes[end] == b'}') else { break };
-                visitor.comment(&text[at + 1..end]);
-                at = end + 1 + usize::from(bytes.get(end + 1).is_some_and(|&byte| is_gap(byte)));
-            }
-            b' ' | b'\n' => at += 1,
-            _ => break,
         }
     }
-    at
+
+    /// Plays a long run in bulk, less its last move, which a variation may replace.
+    fn play_unseen(&self, line: &mut Place) -> usize {
+        let [most @ .., _] = &self.0[..] else { return 0 };
+        if most.len() < SHORTEST_BULK {
+            return 0;
+        }
+        let played = line.position.play_steps(most.iter().map(|scanned| scanned.step));
+        line.plies += played as u64;
+        played
+    }
+
+    /// Scans moves from `at`, and returns where it stopped. The first is number `ply / 2`.
+    fn scan(&mut self, text: &str, at: usize, ply: u64) -> usize {
+        let offset = |rest: &[u8]| text.len() - rest.len();
+        let mut rest = &text.as_bytes()[at..];
+        self.0.clear();
+        self.0.reserve(LONGEST_RUN);
+        for ply in ply..ply + LONGEST_RUN as u64 {
+            rest = after_gaps(rest);
+            rest = after_number(rest, (ply / 2) as u32).map_or(rest, after_gaps);
+            let Some((step, after)) = split_plain(rest) else { break };
+            let (start, mut comment) = (offset(rest), None);
+            rest = after;
+            if let [b'{', inside @ ..] = rest
+                && let Some(after) = after_comment(inside)
+            {
+                (comment, rest) = (Some(offset(inside)..offset(after) - 1), after);
+            }
+            self.0.push(Scanned { step, offset: start, comment });
+        }
+        offset(rest)
+    }
 }
 
 #[inline(always)]
-fn is_gap(byte: u8) -> bool {
-    (byte == b' ') | (byte == b'\n')
+fn after_gaps(mut text: &[u8]) -> &[u8] {
+    while let [b' ' | b'\n', rest @ ..] = text {
+        text = rest;
+    }
+    text
 }
 
-/// The length of `12.` or `12...`, if the number is the one `due`. A `1.` may start another game.
+/// What follows `12.` or `12...`, if the number is the one `due`. A `1.` may start another game.
 #[inline(always)]
-fn number_length(window: Window, due: u32) -> Option<usize> {
-    let (mut length, mut number) = (0, 0);
-    while length < 4 && window.byte(length).is_ascii_digit() {
-        number = number * 10 + u32::from(window.byte(length) - b'0');
-        length += 1;
+fn after_number(mut text: &[u8], due: u32) -> Option<&[u8]> {
+    let mut number = 0_u32;
+    while let [digit @ b'0'..=b'9', rest @ ..] = text {
+        (number, text) = (number.wrapping_mul(10).wrapping_add((digit - b'0').into()), rest);
     }
-    let digits = length;
-    while length < 7 && window.byte(length) == b'.' {
-        length += 1;
+    match text {
+        _ if number != due || number == 0 => None,
+        [b'.', b'.', b'.', rest @ ..] => Some(rest),
+        [b'.', rest @ ..] if number > 1 => Some(rest),
+        _ => None,
     }
-    (number == due && number > 1 && length > digits).then_some(length)
+}
+
+/// What follows the comment's closing brace, unless a line of it might be a tag.
+#[inline(always)]
+fn after_comment(mut text: &[u8]) -> Option<&[u8]> {
+    loop {
+        match &text[memchr2(b'}', b'\n', text)?..] {
+            [b'}', rest @ ..] => return Some(rest),
+            [] | [_, b'[', ..] => return None,
+            [_, rest @ ..] => text = rest,
+        }
+    }
 }

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr3};
 
 use crate::text::unescape;
-use crate::window::find_near;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tag<'a> {
@@ -30,8 +29,7 @@ impl<'a> Tag<'a> {
         let bytes = text.as_bytes();
         let gap = at + 1 + name_length(bytes.get(at..)?.strip_prefix(b"[")?)?;
         let (start, value) = (gap + 2, bytes[gap..].strip_prefix(b" \"")?);
-        let far = || memchr3(b'"', b'\\', b'\n', value);
-        let end = start + find_near(value, 0, [b'"', b'\\', b'\n']).or_else(far)?;
+        let end = start + memchr3(b'"', b'\\', b'\n', value)?;
         bytes[end..].strip_prefix(b"\"]")?;
         let (name, written) = (text.get(at + 1..gap)?, text.get(start..end)?);
         Some((Self { name, written, is_plain: true }, end + 2))

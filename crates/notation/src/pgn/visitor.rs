@@ -25,6 +25,10 @@ use super::GameResult;
 /// ```
 #[expect(unused_variables)]
 pub trait Visitor {
+    /// A visitor that needs neither moves nor comments may say so. The moves are still checked,
+    /// but faster, and it is shown only some of them.
+    const NEEDS_MOVES: bool = true;
+
     /// A game begins.
     fn begin(&mut self) {}
 
@@ -53,4 +57,6 @@ pub trait Visitor {
     fn finish(&mut self, marker: GameResult) {}
 }
 
-impl Visitor for () {}
+impl Visitor for () {
+    const NEEDS_MOVES: bool = false;
+}

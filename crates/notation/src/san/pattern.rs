@@ -1,9 +1,7 @@
 //! What a move's text says, and the moves that fit it.
 
 use plyforge_movegen::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
-use plyforge_movegen::{
-    Bitboard, Color, Direction, File, Move, Position, Rank, Square, UciMove, Wing, attacks,
-};
+use plyforge_movegen::{Bitboard, File, Move, Position, Rank, Square, UciMove, Wing, attacks};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Pattern {
@@ -25,12 +23,10 @@ pub(crate) struct Step {
     pub(super) promotion: Option<PieceKind>,
 }
 
-/// The origins that each character between the piece and its target leaves open. A zero
-/// stands for no character.
+/// The origins that each character between the piece and its target leaves open.
 pub(super) const ORIGINS: [Bitboard; 256] = {
     let mut table = [Bitboard::EMPTY; 256];
     table[b'x' as usize] = Bitboard::FULL;
-    table[0] = Bitboard::FULL;
     let mut index = 0;
     while index < 8 {
         table[b'a' as usize + index] = Bitboard::file(File::ALL[index]);
@@ -144,8 +140,10 @@ impl Step {
     pub(super) fn origins(self, position: &Position) -> Bitboard {
         let (us, board) = (position.side_to_move(), position.board());
         let reach = if self.kind == Pawn {
-            let (pushes, captures) = pawn_origins(us, self.to, board.occupied());
-            pushes | captures
+            let back = (!us).forward();
+            let single = Bitboard::from(self.to).step(back);
+            let double = (single & !board.occupied() & Rank::Third.relative_to(us)).step(back);
+            single | double | attacks::pawn(!us, self.to)
         } else {
             attacks::of(self.kind.of(us), self.to, board.occupied())
         };
@@ -169,18 +167,6 @@ impl Step {
         let mv = position.find_uci(UciMove { from, to: self.to, promotion: self.promotion })?;
         mv.castling().map(|_| mv)
     }
-}
-
-/// Where a pawn stands that steps to `to`, and where one stands that takes there.
-#[inline(always)]
-pub(super) fn pawn_origins(us: Color, to: Square, occupied: Bitboard) -> (Bitboard, Bitboard) {
-    let back = |squares: Bitboard| match us {
-        Color::White => squares.step(Direction::South),
-        Color::Black => squares.step(Direction::North),
-    };
-    let single = back(to.into());
-    let double = back(single & !occupied & Rank::Third.relative_to(us));
-    (single | double, attacks::pawn(!us, to))
 }
 
 #[inline(always)]
