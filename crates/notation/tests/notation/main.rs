@@ -1,5 +1,6 @@
 //! The notation crate, used from outside.
 
+mod cases;
 mod diagram;
 mod epd;
 mod fen;
