@@ -35,6 +35,9 @@ pub enum Error {
         /// How many there are.
         units: usize,
     },
+    /// An engine or a book is not what it was when the job was made.
+    #[error("{} has changed or gone since the job was made; restore it, or make a new job", .0.display())]
+    Changed(PathBuf),
     /// Another run holds the folder.
     #[error("another run is at work on {}; `plyforge job status` shows how far it is", .0.display())]
     Busy(PathBuf),

@@ -53,7 +53,7 @@ pub struct Conflict {
 impl<W: Work> Job<W> {
     /// Reads every result, on the current rayon pool. It writes nothing.
     pub fn ledger(&self) -> Result<Ledger<'_, W>, Error> {
-        let mut ledger = Ledger::new(self);
+        let mut ledger = Ledger::new(self)?;
         ledger.read(self.folder.all_results()?)?;
         Ok(ledger)
     }
@@ -72,7 +72,7 @@ impl<'a, W: Work> Ledger<'a, W> {
 
     /// Whether no more units are needed.
     pub fn is_complete(&self) -> bool {
-        self.summed == self.job.units() || self.job.work().is_decided(&self.total)
+        self.summed == self.job.units() || self.is_decided()
     }
 
     /// The job's result, once it is complete and free of conflicts.
@@ -80,9 +80,9 @@ impl<'a, W: Work> Ledger<'a, W> {
         (self.is_complete() && self.conflicts.is_empty()).then_some(&self.total)
     }
 
-    /// The sum of the units up to the first that is missing.
-    pub fn total_so_far(&self) -> &W::Total {
-        &self.total
+    /// A few words on the sum of the units up to the first that is missing.
+    pub fn standing(&self) -> Option<String> {
+        self.job.work().describe(&self.total)
     }
 
     /// The sum of the times that the done units took.
@@ -114,9 +114,13 @@ impl<'a, W: Work> Ledger<'a, W> {
         })
     }
 
-    pub(crate) fn new(job: &'a Job<W>) -> Self {
-        let (entries, seen, total, rejected, conflicts) = Default::default();
-        Self { job, entries, seen, total, summed: 0, rejected, conflicts }
+    pub(crate) fn new(job: &'a Job<W>) -> Result<Self, Error> {
+        let (entries, seen, rejected, conflicts) = Default::default();
+        Ok(Self { job, entries, seen, total: job.work().start()?, summed: 0, rejected, conflicts })
+    }
+
+    pub(crate) fn is_decided(&self) -> bool {
+        self.job.work().is_decided(&self.total)
     }
 
     pub(crate) fn has(&self, unit: usize) -> bool {

@@ -17,7 +17,7 @@
 //!
 //! let mut run = job.run(&Unwatched)?;
 //! run.here(&Count::new(job.work(), &Settings::default())?)?;
-//! assert_eq!(run.into_ledger().total().map(|sums| sums.nodes), Some(197_281));
+//! assert_eq!(run.ledger().total().map(|sums| sums.nodes), Some(197_281));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -28,6 +28,7 @@ mod job;
 mod ledger;
 mod local;
 pub mod perft;
+mod recipe;
 mod record;
 mod run;
 mod seal;
@@ -40,6 +41,7 @@ pub use error::Error;
 pub use folder::Folder;
 pub use job::{Job, MAX_UNITS};
 pub use ledger::{Conflict, Ledger, Rejected};
+pub use recipe::Recipe;
 pub use record::Maker;
 pub use run::Run;
 pub use seal::Flaw;

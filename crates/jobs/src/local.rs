@@ -58,7 +58,6 @@ impl<'r, 'a, W: Work> Crew<'r, 'a, W> {
                 return Err(Error::Stopped);
             }
             self.finish(unit, worker)?;
-            self.watch.event(Event::Finished(1));
         }
         Ok(())
     }
@@ -72,9 +71,8 @@ impl<'r, 'a, W: Work> Crew<'r, 'a, W> {
         };
         let mut ledger = self.ledger();
         ledger.enter(file, record)?;
-        if self.job.work().is_decided(ledger.total_so_far()) {
-            self.is_over.store(true, Relaxed);
-        }
+        self.is_over.fetch_or(ledger.is_decided(), Relaxed);
+        self.watch.event(Event::Finished { units: 1, standing: ledger.standing() });
         Ok(())
     }
 

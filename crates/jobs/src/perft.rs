@@ -143,6 +143,10 @@ impl Work for Perft {
     type Answer = Sums;
     type Total = Sums;
 
+    fn start(&self) -> Result<Sums, Error> {
+        Ok(Sums::default())
+    }
+
     fn add(&self, total: &mut Sums, answer: &Sums) -> Result<(), Error> {
         total.add(answer, 1)
     }

@@ -36,7 +36,7 @@ impl<W: Work> Job<W> {
         if units.end > self.units() {
             return Err(Error::NoUnit { unit: units.end - 1, units: self.units() });
         }
-        let mut ledger = Ledger::new(self);
+        let mut ledger = Ledger::new(self)?;
         ledger.refresh(units.clone())?;
         Ok(Run { ledger, watch, scope: units, set_aside: 0, _lock: None })
     }
@@ -49,9 +49,9 @@ impl<'a, W: Work> Run<'a, W> {
         needed.filter(|&unit| !self.ledger.has(unit))
     }
 
-    /// Ends the run, and gives what it knows of the results.
-    pub fn into_ledger(self) -> Ledger<'a, W> {
-        self.ledger
+    /// What the run knows of the results.
+    pub fn ledger(&mut self) -> &mut Ledger<'a, W> {
+        &mut self.ledger
     }
 
     pub(crate) fn set_rejected_aside(&mut self) {

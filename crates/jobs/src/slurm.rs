@@ -92,7 +92,10 @@ impl<'r, 'a, W: Work> Supervisor<'r, 'a, W> {
         settings: &Slurm,
         pending: Vec<usize>,
     ) -> Result<Self, Error> {
-        let usual = pending.len().div_ceil(MANY_TASKS).next_multiple_of(settings.cpus.max(1));
+        // A verdict waits for the earliest task, so work that may end early has short ones.
+        let is_sequential = run.ledger.job.work().may_end_early();
+        let least = if is_sequential { 1 } else { pending.len().div_ceil(MANY_TASKS) };
+        let usual = least.next_multiple_of(settings.cpus.max(1));
         Ok(Self {
             run,
             client,
@@ -160,7 +163,8 @@ impl<'r, 'a, W: Work> Supervisor<'r, 'a, W> {
         let _ = self.run.ledger.job.take_in_spares();
         self.run.ledger.refresh(first..self.run.scope.end)?;
         self.run.set_rejected_aside();
-        self.run.watch.event(Event::Finished(self.run.ledger.done() - before));
+        let (units, standing) = (self.run.ledger.done() - before, self.run.ledger.standing());
+        self.run.watch.event(Event::Finished { units, standing });
         Ok(())
     }
 

@@ -11,11 +11,13 @@ use serde::{Deserialize, Serialize};
 
 use self::snapshot::{SavedSelection, SavedSuite};
 use crate::perft::{Sums, watcher};
-use crate::{Error, Finished, Maker, Stop, Work, Worker};
+use crate::{Error, Finished, Maker, Recipe, Stop, Work, Worker};
 
 /// The suites as they were read, so that the job needs their files no more.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Suites {
+    /// The engine that is to count, if it is not our own counter.
+    pub engine: Option<Recipe>,
     /// The sum of the counts to be checked.
     nodes: u128,
     selection: SavedSelection,
@@ -58,7 +60,7 @@ impl Suites {
         let cases: Vec<_> = due.chunk_by(|one, next| std::ptr::eq(one.case, next.case)).collect();
         let groups = like_groups(cases, units(nodes));
         let suites = suites.iter().map(SavedSuite::from).collect();
-        Ok((Self { nodes, selection: selection.into(), suites }, groups))
+        Ok((Self { engine: None, nodes, selection: selection.into(), suites }, groups))
     }
 
     /// The sum of the counts to be checked.
@@ -97,6 +99,10 @@ impl Work for Suites {
     type Unit = Vec<Question>;
     type Answer = Vec<(Question, Reply)>;
     type Total = Replies;
+
+    fn start(&self) -> Result<Replies, Error> {
+        Ok(Replies::default())
+    }
 
     fn add(&self, total: &mut Replies, answer: &Self::Answer) -> Result<(), Error> {
         total.0.extend(answer.iter().cloned());

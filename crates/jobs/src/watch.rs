@@ -29,8 +29,13 @@ impl Watch for Unwatched {}
 pub enum Event<'a> {
     /// This many units are about to be done.
     Started(usize),
-    /// This many more have been.
-    Finished(usize),
+    /// Some more have been.
+    Finished {
+        /// How many.
+        units: usize,
+        /// The [standing](crate::Ledger::standing) after them.
+        standing: Option<String>,
+    },
     /// A file among the results does not count.
     Rejected(&'a Rejected),
     /// A finished unit can be written nowhere. The run holds it, and tries until it can.

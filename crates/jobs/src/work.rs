@@ -21,15 +21,28 @@ pub trait Work: Serialize + DeserializeOwned + Sync {
     type Answer: Serialize + DeserializeOwned + PartialEq + Send;
 
     /// The sum of the first so many answers.
-    type Total: Default + Send;
+    type Total: Send;
+
+    /// The sum of no answers.
+    fn start(&self) -> Result<Self::Total, Error>;
 
     /// Adds the next unit's answer. Answers come in the order of the units, whichever was done
     /// first.
     fn add(&self, total: &mut Self::Total, answer: &Self::Answer) -> Result<(), Error>;
 
+    /// Whether it may be [decided](Self::is_decided) before its last unit.
+    fn may_end_early(&self) -> bool {
+        false
+    }
+
     /// Whether the remaining units are no longer needed.
     fn is_decided(&self, _total: &Self::Total) -> bool {
         false
+    }
+
+    /// A few words on a partial sum, if one means anything.
+    fn describe(&self, _total: &Self::Total) -> Option<String> {
+        None
     }
 }
 

@@ -17,6 +17,7 @@ use plyforge_jobs::{Error, Folder, Job, Work};
 
 pub(super) use self::kind::{Draft, Kind, flags_of};
 pub(super) use self::status::Status;
+use crate::commands::matches::job::Games;
 use crate::exit::{Blame, Failure, Outcome};
 use crate::interrupt;
 use crate::options::counting;
@@ -66,6 +67,7 @@ impl Visit {
         match folder.kind().map_err(failure)?.as_str() {
             Perft::KIND => self.run_on::<Perft>(folder),
             Suites::KIND => self.run_on::<Suites>(folder),
+            Games::KIND => self.run_on::<Games>(folder),
             kind => Err(anyhow!("a {kind} job needs the Plyforge that made it")).bad_input(),
         }
     }
@@ -92,7 +94,12 @@ pub(super) fn failure(error: Error) -> Failure {
     match error {
         Error::Stopped => interrupt::failure(),
         Error::Count(error) => counting::failure(error),
-        Error::Exists(_)
+        Error::Work(error) => match error.downcast::<Blamed>() {
+            Ok(blamed) => blamed.0,
+            Err(error) => Failure::CannotRun(anyhow!(error)),
+        },
+        Error::Changed(_)
+        | Error::Exists(_)
         | Error::NoJob(_)
         | Error::Damaged { .. }
         | Error::Split(_)
@@ -101,3 +108,12 @@ pub(super) fn failure(error: Error) -> Failure {
         _ => Failure::CannotRun(error.into()),
     }
 }
+
+/// Carries a failure through a job, for [`failure`] to give back as it was.
+pub(super) fn blamed(failure: Failure) -> Error {
+    Error::work(Blamed(failure))
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0:?}")]
+struct Blamed(Failure);

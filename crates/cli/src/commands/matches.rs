@@ -2,6 +2,7 @@
 
 mod commentary;
 mod html;
+pub(super) mod job;
 mod report;
 mod request;
 mod session;

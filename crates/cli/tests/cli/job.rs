@@ -1,5 +1,6 @@
 //! `plyforge job`.
 
+mod engines;
 #[cfg(unix)]
 mod slurm;
 

@@ -22,6 +22,10 @@ impl<const IS_REPEATABLE: bool> Work for Squares<IS_REPEATABLE> {
     type Answer = u64;
     type Total = Vec<u64>;
 
+    fn start(&self) -> Result<Vec<u64>, Error> {
+        Ok(Vec::new())
+    }
+
     fn add(&self, total: &mut Vec<u64>, &answer: &u64) -> Result<(), Error> {
         total.push(answer);
         Ok(())

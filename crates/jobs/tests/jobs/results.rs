@@ -42,7 +42,7 @@ fn bad_results_are_named_set_aside_and_redone() {
     let mut run = job.run(&Unwatched).unwrap();
     assert_eq!(run.pending().collect::<Vec<_>>(), [0, 1, 2, 3]);
     run.here(&SQUARING).unwrap();
-    let ledger = run.into_ledger();
+    let ledger = run.ledger();
     let flaws: Vec<_> = ledger.rejected().iter().map(|rejected| &rejected.flaw).collect();
     assert!(matches!(
         flaws[..],
@@ -76,7 +76,7 @@ fn of_work_that_cannot_be_repeated_the_first_answer_stands() {
     let mut late = job.task(0..6, &Unwatched).unwrap();
     finish(&job, &SQUARING);
     late.here(&By(|_| 7)).unwrap();
-    assert_eq!(late.into_ledger().total().unwrap(), &SQUARES);
+    assert_eq!(late.ledger().total().unwrap(), &SQUARES);
     assert_eq!(job.ledger().unwrap().total().unwrap(), &SQUARES);
 }
 

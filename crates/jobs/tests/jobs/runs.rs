@@ -36,7 +36,7 @@ fn a_stopped_run_is_taken_up_where_it_ended() {
 
     impl Watch for StopAfterTwo {
         fn event(&self, event: Event<'_>) {
-            self.0.fetch_add(matches!(event, Event::Finished(_)).into(), Relaxed);
+            self.0.fetch_add(matches!(event, Event::Finished { .. }).into(), Relaxed);
         }
 
         fn should_stop(&self) -> bool {

@@ -1,16 +1,19 @@
 //! What the `job` commands need to know of each kind of work.
 
+use std::env;
+
+use anyhow::Context;
 use clap::Parser;
-use plyforge_jobs::{Error, Job, Work, Worker};
+use plyforge_jobs::{Error, Job, Recipe, Work, Worker};
 
 use super::Status;
 use crate::exit::{Blame, Failure, Outcome};
 use crate::options::counting::Counting;
 
 pub(crate) trait Kind: Work + Sized {
-    /// Whether a unit can be done again on another back end.
-    fn has_backends(&self) -> bool {
-        true
+    /// The command line of its engines, if it has any.
+    fn recipe(&self) -> Option<&Recipe> {
+        None
     }
 
     /// A worker for this `share` of the job, from 0 to 1.
@@ -47,4 +50,11 @@ pub(super) fn defaults<K: Kind>(job: &Job<K>) -> Result<Counting, Failure> {
     }
 
     Ok(Defaults::try_parse_from(job.flags()).bad_input()?.counting)
+}
+
+/// Goes to the folder in which `job new` was typed, where the engines' paths mean what they meant.
+pub(super) fn go_home<K: Kind>(job: &Job<K>) -> Result<(), Failure> {
+    let Some(Recipe { directory, .. }) = job.work().recipe() else { return Ok(()) };
+    let context = || format!("cannot enter {}, where the job was made", directory.display());
+    env::set_current_dir(directory).with_context(context).cannot_run()
 }

@@ -6,7 +6,7 @@ use clap::builder::RangedU64ValueParser;
 use plyforge_jobs::{Folder, Job, MAX_UNITS};
 
 use super::{Draft, Kind, failure, status};
-use crate::commands::{perft, suite};
+use crate::commands::{matches, perft, suite};
 use crate::exit::{Outcome, Verdict};
 use crate::report::output::{self, quote};
 use crate::report::progress::Progress;
@@ -17,7 +17,8 @@ use crate::report::table::counted;
 #[command(after_help = "\
 Examples:
   plyforge job new deep perft 11 --ply 4
-  plyforge job new checks suite perftsuite.epd --units 64")]
+  plyforge job new checks suite perftsuite.epd --units 64
+  plyforge job new test match ./base ./new -pgnout file=games.pgn")]
 pub(super) struct Args {
     /// The job's folder; on a cluster, one that the nodes share
     dir: PathBuf,
@@ -34,7 +35,8 @@ pub(super) struct Args {
 #[derive(Debug, clap::Subcommand)]
 enum Work {
     Perft(perft::job::Args),
-    Suite(suite::job::Args),
+    Suite(Box<suite::job::Args>),
+    Match(matches::job::Args),
 }
 
 pub(super) fn run(args: Args) -> Outcome {
@@ -44,6 +46,7 @@ pub(super) fn run(args: Args) -> Outcome {
     match args.work {
         Work::Perft(work) => write(work.draft(args.units)?, folder, &args.dir, spinner),
         Work::Suite(work) => write(work.draft(args.units)?, folder, &args.dir, spinner),
+        Work::Match(work) => write(work.draft(args.units)?, folder, &args.dir, spinner),
     }
 }
 

@@ -54,17 +54,19 @@ pub(super) struct TaskArgs {
 }
 
 pub(super) fn run<K: Kind>(args: &Args, job: &Job<K>) -> Outcome {
-    let outputs = args.reporting.outputs(job)?;
+    let mut outputs = args.reporting.outputs(job)?;
+    outputs.ends_a_run = true;
     let (defaults, console) = (kind::defaults(job)?, Console::new()?);
     let counting = args.counting.or(defaults);
     let slurm = args.slurm.settings(job.folder(), args.counting, defaults)?;
+    kind::go_home(job)?;
     counting.threads.install(|| {
         let mut run = job.run(&console).map_err(failure)?;
         let ran = match &slurm {
             Some(slurm) => run.on_slurm(slurm),
             None => here(&mut run, job, counting),
         };
-        let ledger = run.into_ledger();
+        let ledger = run.ledger();
         console.clear();
         if let Err(Error::Stopped) = ran {
             let [done, units] = [ledger.done(), job.units()].map(grouped);
@@ -79,6 +81,7 @@ pub(super) fn run<K: Kind>(args: &Args, job: &Job<K>) -> Outcome {
 
 pub(super) fn task<K: Kind>(args: &TaskArgs, job: &Job<K>) -> Outcome {
     let (counting, console) = (args.counting.or(kind::defaults(job)?), Console::new()?);
+    kind::go_home(job)?;
     let work = || here(&mut job.task(args.units.clone(), &console)?, job, counting);
     counting.threads.install(work)?.map_err(failure)?;
     Ok(Verdict::Pass)

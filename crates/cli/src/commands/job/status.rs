@@ -5,7 +5,7 @@ mod text;
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 
 use anyhow::anyhow;
 use plyforge_jobs::suite::Suites;
@@ -59,6 +59,8 @@ pub(crate) struct Outputs {
     audit: Option<Audit>,
     pub(crate) junit: Option<OutputFile>,
     json: bool,
+    /// Only a run writes the files that the job's own flags name.
+    pub(crate) ends_a_run: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -76,21 +78,23 @@ pub(crate) struct Status<'a, W: Work> {
 
 pub(super) fn run<K: Kind>(args: &Args, job: &Job<K>) -> Outcome {
     let (outputs, counting) = (args.reporting.outputs(job)?, kind::defaults(job)?);
+    // A status needs no engine, so it can be had where they are missing.
+    let _ = kind::go_home(job);
     counting.threads.install(|| {
-        let ledger = job.ledger().map_err(failure)?;
+        let mut ledger = job.ledger().map_err(failure)?;
         text::warn_of(ledger.rejected());
-        outputs.report(ledger, counting)
+        outputs.report(&mut ledger, counting)
     })?
 }
 
 pub(super) fn print_as_json<K: Kind>(job: &Job<K>) -> Outcome {
     let outputs = Outputs { json: true, ..Outputs::default() };
-    outputs.report(job.ledger().map_err(failure)?, kind::defaults(job)?)
+    outputs.report(&mut job.ledger().map_err(failure)?, kind::defaults(job)?)
 }
 
 impl Reporting {
     pub(super) fn outputs<K: Kind>(&self, job: &Job<K>) -> Result<Outputs, Failure> {
-        if self.audit.is_some() && !job.work().has_backends() {
+        if self.audit.is_some() && job.work().recipe().is_some() {
             let message = "--audit is for our own counts: engines have no second back end";
             return Err(anyhow!(message)).bad_input();
         }
@@ -98,12 +102,15 @@ impl Reporting {
             return Err(anyhow!("--junit is for a suite, and this is a {} job", K::KIND))
                 .bad_input();
         }
-        let junit = OutputFile::optional(self.junit.as_deref())?;
-        if junit.as_ref().is_some_and(OutputFile::is_stdout) {
-            return Err(anyhow!("standard output has the status; name a file")).bad_input();
+        if self.junit.as_ref().is_some_and(|path| path.as_os_str() == "-") {
+            return Err(anyhow!("--junit: standard output has the status; name a file"))
+                .bad_input();
         }
+        // A job with an engine changes the current folder.
+        let junit = self.junit.as_ref().map(path::absolute).transpose().bad_input()?;
+        let junit = OutputFile::optional(junit.as_deref())?;
         let audit = self.audit.map(|n| Audit { units: n as usize, seed: self.seed.resolve() });
-        Ok(Outputs { audit, junit, json: self.json })
+        Ok(Outputs { audit, junit, json: self.json, ends_a_run: false })
     }
 }
 
@@ -111,7 +118,7 @@ impl Outputs {
     /// Makes the audit, if one was asked for, and prints the status.
     pub(super) fn report<K: Kind>(
         mut self,
-        mut ledger: Ledger<'_, K>,
+        ledger: &mut Ledger<'_, K>,
         counting: Counting,
     ) -> Outcome {
         let job = ledger.job();
@@ -120,7 +127,8 @@ impl Outputs {
             let hire = |backend| job.work().worker(counting.on(backend), share);
             *units = ledger.audit(*units, *seed, hire, &Console::new()?).map_err(failure)?;
         }
-        let status = Status { ledger: &ledger, outputs: self };
+        let ledger = &*ledger;
+        let status = Status { ledger, outputs: self };
         if let Some(total) = ledger.total() {
             return job.work().conclude(total, &status);
         }

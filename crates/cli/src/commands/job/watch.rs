@@ -1,5 +1,7 @@
 //! What a run shows while it works.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use plyforge_jobs::{Event, Watch};
@@ -14,12 +16,14 @@ use crate::report::table::{counted, grouped};
 #[derive(Debug)]
 pub(super) struct Console {
     bar: Mutex<Option<Progress>>,
+    /// Beside the bar there is room for the queue or for the standing, and not for both.
+    shows_queue: AtomicBool,
 }
 
 impl Console {
     pub(super) fn new() -> Result<Self, Failure> {
         interrupt::watch()?;
-        Ok(Self { bar: Mutex::default() })
+        Ok(Self { bar: Mutex::default(), shows_queue: true.into() })
     }
 
     pub(super) fn clear(&self) {
@@ -35,8 +39,12 @@ impl Watch for Console {
     fn event(&self, event: Event<'_>) {
         match event {
             Event::Started(units) => *self.bar() = Some(Progress::items(units as u64, "units")),
-            Event::Finished(units) => self.bar().iter().for_each(|bar| bar.advance(units as u64)),
-            Event::Queue { running, waiting } => {
+            Event::Finished { units, standing } => self.bar().iter().for_each(|bar| {
+                bar.advance(units as u64);
+                self.shows_queue.store(standing.is_none(), Relaxed);
+                standing.iter().for_each(|standing| bar.message(standing));
+            }),
+            Event::Queue { running, waiting } if self.shows_queue.load(Relaxed) => {
                 let [running, waiting] = [running, waiting].map(grouped);
                 let message = format!("{running} run, {waiting} wait");
                 self.bar().iter().for_each(|bar| bar.message(&message));

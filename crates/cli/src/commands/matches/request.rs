@@ -84,6 +84,11 @@ impl Request {
         programs.chain(self.openings.file.clone()).collect()
     }
 
+    /// The plan without its openings: enough to add games up, but not to play them.
+    pub(super) fn outline(&self) -> &Plan {
+        &self.plan
+    }
+
     /// Reads the book.
     pub(crate) fn plan(&self) -> Result<Plan, Failure> {
         let mut plan = self.plan.clone();

@@ -102,7 +102,7 @@ impl Session<'_> {
 }
 
 /// Blames the user for a bad option, and the engine for the rest.
-fn failure(error: Error) -> Failure {
+pub(super) fn failure(error: Error) -> Failure {
     match &error {
         Error::Engine(_, cause) if matches!(cause.kind(), ErrorKind::BadOption(_)) => {
             Failure::BadInput(error.into())
@@ -123,21 +123,25 @@ fn open_log(request: &Request, plan: &mut Plan) -> Result<Option<Log>, Failure> 
 
 /// Says what a newcomer would want to know before waiting for the result.
 fn advise(request: &Request, plan: &Plan, standings: &Standings) {
-    if request.uses_seed() {
-        output::note(format_args!("the openings come from -srand {}", request.seed()));
-    }
+    advise_on_openings(request, plan);
     if standings.games_played() > 0 {
         output::note(format_args!("resuming after {}", counted(standings.games_played(), "game")));
+    }
+    let is_timed = plan.players.iter().any(|player| player.limits.is_timed());
+    if is_timed && plan.concurrency > cores() && !request.forces_concurrency {
+        let (games, cores) = (plan.concurrency, counted(cores(), "core"));
+        output::warn(format_args!("{games} games at once on {cores}: flags may fall for no fault"));
+    }
+}
+
+pub(super) fn advise_on_openings(request: &Request, plan: &Plan) {
+    if request.uses_seed() {
+        output::note(format_args!("the openings come from -srand {}", request.seed()));
     }
     if request.book_name().is_none() && plan.schedule.rounds > 1 {
         output::warn(
             "every game begins from the start position, so games may repeat; \
              pass -openings file=BOOK or -openings format=generated",
         );
-    }
-    let is_timed = plan.players.iter().any(|player| player.limits.is_timed());
-    if is_timed && plan.concurrency > cores() && !request.forces_concurrency {
-        let (games, cores) = (plan.concurrency, counted(cores(), "core"));
-        output::warn(format_args!("{games} games at once on {cores}: flags may fall for no fault"));
     }
 }

@@ -20,9 +20,13 @@ pub(super) fn heading<W: Work>(status: &Status<'_, W>) -> impl Display {
             if !ledger.is_complete() {
                 let to_go = ledger.time().as_secs_f64() * left as f64 / done as f64;
                 let to_go = Duration::try_from_secs_f64(to_go).unwrap_or(Duration::MAX);
-                write!(f, ", and about {} to go", elapsed(to_go))?;
+                let hedge = if job.work().may_end_early() { "at most" } else { "about" };
+                write!(f, ", and {hedge} {} to go", elapsed(to_go))?;
             }
             writeln!(f)?;
+        }
+        if let Some(standing) = ledger.standing().filter(|_| done > 0 && !ledger.is_complete()) {
+            writeln!(f, "so far: {standing}")?;
         }
         if let programs @ [_, _, ..] = &status.programs()[..] {
             writeln!(f, "versions: {}", safe(&programs.join(", ")))?;

@@ -1,0 +1,105 @@
+//! `plyforge job new DIR match`.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use plyforge_jobs::{Error, MAX_UNITS, Recipe};
+
+use super::Games;
+use crate::commands::job::{Draft, failure};
+use crate::commands::matches::{Request, session};
+use crate::exit::{Blame, Failure};
+use crate::report::files::OutputFile;
+use crate::report::output;
+use crate::report::table::counted;
+
+/// By default a batch is small, so that a kill loses little and an SPRT plays few games too many.
+const LARGEST_USUAL_BATCH: u64 = 4;
+
+/// A short match has smaller batches, so that there are this many to share out.
+const ENOUGH_UNITS: u64 = 64;
+
+/// A match, cut into batches of opening pairs
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Example:
+  plyforge job new test match --batch 8 -engine cmd=./new -engine cmd=./base \\
+    -each tc=8+0.08 -openings file=book.epd order=random -sprt elo0=0 elo1=5")]
+pub(crate) struct Args {
+    /// The opening pairs in each unit [default: 4, or fewer in a short match]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    batch: Option<u64>,
+
+    /// The arguments of `plyforge match`
+    #[arg(value_name = "FLAGS", trailing_var_arg = true, allow_hyphen_values = true)]
+    words: Vec<String>,
+}
+
+impl Args {
+    pub(crate) fn draft(self, units: Option<usize>) -> Result<Draft<Games>, Failure> {
+        let mut words = self.words;
+        let batch = take("--batch", &mut words).bad_input()?.or(self.batch);
+        let units = take("--units", &mut words).bad_input()?.or(units.map(|units| units as u64));
+        let request = Request::parse(&words)?;
+        check(&request)?;
+        let plan = request.plan()?;
+        session::advise_on_openings(&request, &plan);
+
+        // Every node must draw the same openings.
+        words.extend(["-srand".to_owned(), request.seed().to_string()]);
+        let recipe = Recipe::new(words, &request.input_files()).map_err(failure)?;
+        Ok(Draft {
+            work: Games { recipe, has_sprt: plan.sprt.is_some(), plan: Default::default() },
+            units: batches(plan.schedule.encounters(), batch, units)?,
+            contents: counted(plan.schedule.games(), "game"),
+            flags: vec![format!("--threads={}", plan.concurrency)],
+            json: request.display.json,
+        })
+    }
+}
+
+/// Finds now what would otherwise fail on a node, or after the last game.
+fn check(request: &Request) -> Result<(), Failure> {
+    let saving = &request.saving;
+    if saving.resumes || saving.source.is_some() {
+        return Err(anyhow!("a job resumes by itself: leave out --resume and -config")).bad_input();
+    }
+    if request.log.is_some() || request.display.stops_at_warning {
+        output::warn("a job passes over -log and -strict");
+    }
+    let mut players = request.outline().players.iter();
+    if let Some(player) = players.find(|player| player.launch.executable().is_none()) {
+        return Err(anyhow!("cannot find the engine {}", player.launch)).cannot_run();
+    }
+    let games = request.outputs().iter().flatten().map(|output| &output.path);
+    games.chain(&request.display.html).try_for_each(|path| OutputFile::new(path).map(drop))
+}
+
+fn batches(pairs: u64, batch: Option<u64>, units: Option<u64>) -> Result<Vec<Range<u64>>, Failure> {
+    let usual = (pairs / ENOUGH_UNITS).clamp(1, LARGEST_USUAL_BATCH);
+    let batch = match (batch, units) {
+        (Some(_), Some(_)) => return Err(anyhow!("give --batch or --units, not both")).bad_input(),
+        (Some(batch), None) => batch.min(pairs),
+        (None, Some(units)) => pairs.div_ceil(units),
+        (None, None) => usual.max(pairs.div_ceil(MAX_UNITS as u64)),
+    };
+    let units = pairs.div_ceil(batch.max(1));
+    if units > MAX_UNITS as u64 {
+        return Err(failure(Error::TooManyUnits(units as usize)));
+    }
+    Ok((0..units).map(|unit| unit * batch..pairs.min((unit + 1) * batch)).collect())
+}
+
+/// Takes one of our flags out of the match's, among which it may have been typed.
+fn take(flag: &str, words: &mut Vec<String>) -> Result<Option<u64>> {
+    let is_it = |word: &String| word.split('=').next() == Some(flag);
+    let Some(at) = words.iter().position(is_it) else { return Ok(None) };
+    let value = match words.remove(at).split_once('=') {
+        Some((_, value)) => value.to_owned(),
+        None if at < words.len() => words.remove(at),
+        None => String::new(),
+    };
+    let number = value.parse().with_context(|| format!("{flag}: {value:?} is not a number"))?;
+    ensure!(number > 0, "{flag}: it must be at least 1");
+    Ok(Some(number))
+}

@@ -1,0 +1,83 @@
+//! Playing a job's batches.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use plyforge_arena::matches::{self, Batch, Plan, Runner, Summary};
+use plyforge_jobs::{Error, Finished, Maker, Stop, Worker};
+
+use super::Games;
+use crate::commands::job::blamed;
+use crate::commands::matches::session;
+
+/// Slurm's signal may reach an engine this much sooner than it reaches us.
+const SIGNAL_LAG: Duration = Duration::from_millis(250);
+
+/// A table for each thread that asks, whose engines stay alive from one batch to the next.
+pub(super) struct Tables<'a> {
+    plan: &'a Plan,
+    idle: Mutex<Vec<Runner<'a>>>,
+    halt: Arc<AtomicBool>,
+}
+
+impl<'a> Tables<'a> {
+    pub(super) fn new(plan: &'a Plan) -> Self {
+        Self { plan, idle: Mutex::default(), halt: Arc::default() }
+    }
+
+    fn play(&self, pairs: Range<u64>) -> Result<Batch, matches::Error> {
+        let idle = self.idle().pop();
+        let mut runner = idle.map_or_else(|| self.plan.start(&self.halt), Ok)?;
+        let batch = runner.play_batch(pairs)?;
+        self.idle().push(runner);
+        Ok(batch)
+    }
+
+    /// Passes a stop on to the games while `play` runs.
+    fn relaying<T>(&self, stop: Stop<'_>, play: impl FnOnce() -> T) -> T {
+        thread::scope(|scope| {
+            let (_playing, ended) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                let look = Duration::from_millis(50);
+                while ended.recv_timeout(look) == Err(RecvTimeoutError::Timeout) {
+                    self.halt.fetch_or(stop(), Ordering::Relaxed);
+                }
+            });
+            play()
+        })
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Runner<'a>>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Worker<Games> for Tables<'_> {
+    fn maker(&self) -> Maker {
+        Maker::new("engines", 0)
+    }
+
+    fn work(&self, pairs: &Range<u64>, stop: Stop<'_>) -> Result<Finished<Vec<Summary>>, Error> {
+        let played = self.relaying(stop, || self.play(pairs.clone()));
+        // An engine that was pre-empted has not crashed, and must not lose a game by it.
+        if !played.as_ref().is_ok_and(|batch| batch.games.iter().all(|game| game.fault.is_none())) {
+            if !stop() {
+                thread::sleep(SIGNAL_LAG);
+            }
+            if stop() {
+                return Err(Error::Stopped);
+            }
+        }
+        let batch = played.map_err(|error| blamed(session::failure(error)))?;
+        let summaries: Vec<_> = batch.games.iter().map(|game| game.summary).collect();
+        let mut finished = Finished::from(summaries);
+        if self.plan.pgn.is_some() || self.plan.epd {
+            finished.attachment = Some(serde_json::to_string(&batch).map_err(Error::work)?);
+        }
+        Ok(finished)
+    }
+}

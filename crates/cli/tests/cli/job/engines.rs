@@ -1,0 +1,67 @@
+//! Jobs that run engines.
+
+use std::fs;
+
+use serde_json::json;
+use tempfile::{TempDir, tempdir};
+
+use super::{results, typed};
+use crate::support::{ENGINE, Ran, plyforge_in};
+
+const BOOK: &str = "\
+4k3/8/8/8/8/8/3QP3/4K3 w - -
+4k3/3pp3/8/8/8/8/3PP3/4K3 w - -
+r3k3/4p3/8/8/8/8/4P3/R3K3 b - -
+";
+
+fn folder_with_a_book() -> TempDir {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("book.epd"), BOOK).unwrap();
+    folder
+}
+
+/// Runs `start`, then two engines of unlike strength, then `flags`.
+fn play(folder: &TempDir, start: &str, flags: &str) -> Ran {
+    let engine = format!("cmd={ENGINE}");
+    let engines =
+        ["-engine", "name=a", "depth=3", "-engine", "name=b", "depth=1", "-each", &engine];
+    let rules = "-openings file=book.epd order=random -srand 3 -maxmoves 25 -concurrency 2";
+    let rest = rules.split(' ').chain(flags.split(' '));
+    plyforge_in(folder, start.split(' ').chain(engines).chain(rest))
+}
+
+#[test]
+fn a_match_gives_the_plain_result_from_any_folder_and_its_games_once() {
+    let folder = folder_with_a_book();
+    let plain = play(&folder, "match", "-rounds 5 --json").exits(0).json();
+    play(&folder, "job new j match", "-rounds 5 -pgnout file=games.pgn --batch 2").exits(0);
+    for _ in 0..2 {
+        let ran = typed(folder.path().join("j"), "job run . --json").exits(0).json();
+        assert_eq!((&ran["units"], &ran["result"]), (&json!(3), &plain));
+    }
+    let games = fs::read_to_string(folder.path().join("games.pgn")).unwrap();
+    assert_eq!(games.matches("[Result ").count(), 10);
+
+    fs::remove_file(folder.path().join("book.epd")).unwrap();
+    assert_eq!(typed(&folder, "job status j --json").exits(0).json()["result"], plain);
+}
+
+#[test]
+fn an_sprt_stops_at_the_same_pair_whichever_batches_came_first() {
+    let (folder, test) =
+        (folder_with_a_book(), "-rounds 300 -sprt elo0=0 elo1=200 alpha=.2 beta=.2");
+    let plain = play(&folder, "match --json", test).exits(0).json();
+    assert!(plain["sprt"].is_string(), "{plain}");
+    play(&folder, "job new j match --batch 3", test).exits(0);
+    typed(&folder, "job task j 99").exits(0);
+    assert_eq!(typed(&folder, "job run j --json").exits(0).json()["result"], plain);
+    assert!(results(&folder.path().join("j")).len() < 100);
+}
+
+#[test]
+fn a_book_that_has_changed_is_refused() {
+    let folder = folder_with_a_book();
+    play(&folder, "job new j match", "-rounds 2").exits(0);
+    fs::write(folder.path().join("book.epd"), BOOK.replace('Q', "R")).unwrap();
+    typed(&folder, "job run j").exits(2).complains("book.epd has changed");
+}
