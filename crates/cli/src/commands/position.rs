@@ -11,6 +11,7 @@ use plyforge_notation::{Language, SvgDiagram, Tint, san_line};
 use plyforge_rules::{Game, GameError, Reason};
 
 use self::status::Status;
+use self::text::Text;
 use crate::exit::{Blame, Failure, Outcome, Verdict};
 use crate::options::diagram::DiagramArgs;
 use crate::options::language::LanguageArgs;
@@ -40,6 +41,10 @@ pub(crate) struct Args {
     /// Allow moves after a fivefold repetition or 75 moves, and judge the last position
     #[arg(long)]
     play_on: bool,
+
+    /// Print a mating line for each side that can mate, as --json always does
+    #[arg(long)]
+    lines: bool,
 
     #[command(flatten)]
     language: LanguageArgs,
@@ -104,7 +109,8 @@ pub(crate) fn run(args: Args) -> Outcome {
     if args.json {
         output::json(&status)?;
     } else {
-        output::report(format_args!("{}\n\n{status}", args.diagram.draw(&game, Color::White)))?;
+        let text = Text { status: &status, shows_lines: args.lines };
+        output::report(format_args!("{}\n\n{text}", args.diagram.draw(&game, Color::White)))?;
     }
     Ok(Verdict::Pass)
 }

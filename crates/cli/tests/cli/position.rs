@@ -63,6 +63,13 @@ fn the_report_has_the_board_the_fen_and_the_moves() {
 }
 
 #[test]
+fn a_mating_line_is_shown_on_request() {
+    let arguments = ["position", "--fen", "k7/8/1K6/8/8/8/8/7R w", "--lines"];
+    plyforge(&arguments[..3]).exits(0).prints("White can mate  yes\nBlack can mate  no\n");
+    plyforge(arguments).exits(0).prints("yes, with help: 1. Rh8#\n");
+}
+
+#[test]
 fn a_flag_or_a_resignation_loses_only_to_a_side_that_can_mate() {
     let fen = "4k1n1/8/8/8/8/8/8/3QK3 w";
     for (flags, result, reason) in [

@@ -10,30 +10,56 @@ use crate::report::output::bold;
 const LABEL_WIDTH: usize = 16;
 const TEXT_WIDTH: usize = 80 - LABEL_WIDTH;
 
-impl fmt::Display for Status {
+pub(super) struct Text<'a> {
+    pub(super) status: &'a Status,
+    pub(super) shows_lines: bool,
+}
+
+impl fmt::Display for Text<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let status = self.status;
         // Never wrapped, so that it can be copied.
-        writeln!(f, "{:LABEL_WIDTH$}{}", bold("FEN"), self.fen)?;
-        if let Some(number) = self.chess960_number {
+        writeln!(f, "{:LABEL_WIDTH$}{}", bold("FEN"), status.fen)?;
+        if let Some(number) = status.chess960_number {
             row(f, "Chess960", &format!("start position {number}"))?;
         }
-        row(f, "Played", &self.played_text)?;
-        row(f, "Result", &self.standing())?;
-        if self.occurrences > 1 {
-            row(f, "Repetition", &format!("the position has stood {} times", self.occurrences))?;
+        row(f, "Played", &status.played_text)?;
+        row(f, "Result", &status.standing())?;
+        if status.occurrences > 1 {
+            row(f, "Repetition", &format!("the position has stood {} times", status.occurrences))?;
         }
         for grounds in [Reason::Threefold, Reason::FiftyMoves] {
-            row(f, "May claim", &self.claim(grounds).unwrap_or_default())?;
+            row(f, "May claim", &status.claim(grounds).unwrap_or_default())?;
         }
-        row(f, "White can mate", &answer(self.can_mate.white, self.mating_text.white.as_deref()))?;
-        row(f, "Black can mate", &answer(self.can_mate.black, self.mating_text.black.as_deref()))?;
-        let legal: Vec<_> = self.legal.iter().map(|mv| mv.san.as_str()).collect();
+        row(
+            f,
+            "White can mate",
+            &self.answer(status.can_mate.white, status.mating_text.white.as_deref()),
+        )?;
+        row(
+            f,
+            "Black can mate",
+            &self.answer(status.can_mate.black, status.mating_text.black.as_deref()),
+        )?;
+        let legal: Vec<_> = status.legal.iter().map(|mv| mv.san.as_str()).collect();
         let count = legal.len();
         row(
             f,
             "Legal moves",
             &if count == 0 { "none".into() } else { format!("{count}: {}", legal.join(" ")) },
         )
+    }
+}
+
+impl Text<'_> {
+    fn answer(&self, can_mate: Option<bool>, line: Option<&str>) -> String {
+        match (can_mate, line) {
+            (None, _) => "undetermined".to_owned(),
+            (_, None) => "no".to_owned(),
+            (_, Some("")) => "yes: it is on the board".to_owned(),
+            (_, Some(line)) if self.shows_lines => format!("yes, with help: {line}"),
+            (_, Some(_)) => "yes".to_owned(),
+        }
     }
 }
 
@@ -53,15 +79,6 @@ impl Status {
             Some(moves) if moves.is_empty() => None,
             Some(moves) => Some(format!("a draw by {grounds}, by announcing {}", moves.join(", "))),
         }
-    }
-}
-
-fn answer(can_mate: Option<bool>, line: Option<&str>) -> String {
-    match (can_mate, line) {
-        (None, _) => "undetermined".to_owned(),
-        (_, None) => "no".to_owned(),
-        (_, Some("")) => "yes: it is on the board".to_owned(),
-        (_, Some(line)) => format!("yes, with help: {line}"),
     }
 }
 
