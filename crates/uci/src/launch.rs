@@ -137,6 +137,11 @@ impl Launch {
         &self.options
     }
 
+    /// The [time-out](Self::timeout).
+    pub fn time_allowed(&self) -> Duration {
+        self.timeout
+    }
+
     pub(crate) fn short_name(&self) -> String {
         let file = self.program.file_name().unwrap_or_default();
         self.label.clone().unwrap_or_else(|| file.to_string_lossy().into_owned())
