@@ -2,6 +2,7 @@
 
 pub(crate) mod counting;
 pub(crate) mod diagram;
+pub(crate) mod dialect;
 pub(crate) mod duration;
 pub(crate) mod engine;
 pub(crate) mod language;

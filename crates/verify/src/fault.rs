@@ -132,7 +132,7 @@ impl Fault {
             times_listed[index] += 1;
             match times_listed[index] {
                 1 if is_deep && actual != expected => {
-                    self.miscounts.push(Miscount { mv, expected, actual })
+                    self.miscounts.push(Miscount { mv, expected, actual });
                 }
                 2 => self.flaws.push(Flaw::Duplicated(mv)),
                 _ => {}

@@ -10,12 +10,15 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use plyforge_suite::{Plan, Report, Selection, Subject};
+use plyforge_suite::{Plan, Report, Selection, Subject, Suite};
+use plyforge_verify::Pool;
 
 use self::failure::Rerun;
 use crate::exit::{Blame, Failure, Outcome, Verdict};
 use crate::interrupt;
 use crate::options::counting::{self, Counting};
+use crate::options::dialect::{self, DialectFlags};
+use crate::options::engine::EngineFlags;
 use crate::options::position::Reading;
 use crate::report::files::OutputFile;
 use crate::report::output;
@@ -62,7 +65,21 @@ pub(crate) struct Args {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+
+    /// Check this UCI engine's counts; of the built-in suites, those up to 5M nodes unless a limit
+    /// is given, and Chess960 only with --chess960
+    #[arg(long, value_name = "CMD", help_heading = "Engine", conflicts_with_all = ["hash", "backend"])]
+    engine: Option<String>,
+
+    #[command(flatten)]
+    dialect: DialectFlags,
+
+    #[command(flatten)]
+    launching: EngineFlags,
 }
+
+/// The built-in counts go up to billions, which would take most engines hours.
+const ENGINE_NODES: u128 = 5_000_000;
 
 pub(crate) fn run(args: Args) -> Outcome {
     let junit_file = OutputFile::optional(args.junit.as_deref())?;
@@ -73,9 +90,10 @@ pub(crate) fn run(args: Args) -> Outcome {
     let suites = args.reading.suites(&args.paths)?;
     let plan = Plan::new(&suites, &args.selection()).bad_input()?;
 
-    let counter = args.counting.counter(plan.nodes())?;
-    let report = args.check(plan, &counter)?.map_err(counting::failure)?;
-    let (subject, rerun) = (counter.backend().to_string(), Rerun::Perft(args.counting.flags()));
+    let (report, subject, rerun) = match &args.engine {
+        Some(command) => args.check_engine(command, plan, &suites)?,
+        None => args.check_own(plan)?,
+    };
 
     // The file comes last, so that a failure to write it cannot lose the result.
     let printed = if args.json {
@@ -96,6 +114,9 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
 }
 
+/// A report, who counted, and how to see a failure again.
+type Checked<'a> = Result<(Report<'a>, String, Rerun), Failure>;
+
 impl Args {
     fn selection(&self) -> Selection {
         let mut selection = Selection::default();
@@ -103,7 +124,44 @@ impl Args {
         selection.max_nodes = self.max_nodes;
         selection.tags.clone_from(&self.tag);
         selection.skip_tags.clone_from(&self.skip_tag);
+        if self.engine.is_some() && self.paths.is_empty() {
+            if self.max_depth.is_none() {
+                selection.max_nodes.get_or_insert(ENGINE_NODES);
+            }
+            if !self.reading.chess960 && !self.tag.iter().any(|tag| tag.contains("chess960")) {
+                selection.skip_tags.push("chess960".to_owned());
+            }
+        }
         selection
+    }
+
+    fn check_own<'a>(&self, plan: Plan<'a>) -> Checked<'a> {
+        if !self.launching.flags().is_empty()
+            || self.launching.log.is_some()
+            || !self.dialect.flags().is_empty()
+        {
+            return Err(anyhow!("--option, --dir, --log and --timeout need --engine")).bad_input();
+        }
+        let counter = self.counting.counter(plan.nodes())?;
+        let report = self.check(plan, &counter)?.map_err(counting::failure)?;
+        Ok((report, counter.backend().to_string(), Rerun::Perft(self.counting.flags())))
+    }
+
+    fn check_engine<'a>(&self, command: &str, plan: Plan<'a>, suites: &[Suite]) -> Checked<'a> {
+        let engine = self.dialect.connect(self.launching.launch(command)?, self.dialect.uci())?;
+        let (name, has_chess960) = (engine.name(), engine.has_chess960());
+        let report = self.check(plan, &Pool::new(engine, suites))?.map_err(dialect::failure)?;
+        if !has_chess960 && report.failures().any(|check| check.case.position.is_chess960()) {
+            output::warn(format_args!(
+                "{name} declares no UCI_Chess960 option, and fails in Chess960"
+            ));
+        }
+        let flags = [
+            vec!["--engine".to_owned(), command.to_owned()],
+            self.launching.flags(),
+            self.dialect.flags(),
+        ];
+        Ok((report, name, Rerun::Verify(flags.concat())))
     }
 
     fn check<'a, S: Subject>(

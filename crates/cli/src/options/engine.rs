@@ -60,6 +60,14 @@ impl EngineFlags {
         Ok(launch.stop_when(interrupt::requested))
     }
 
+    /// The flags that make another command start the engine in the same way.
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let options =
+            self.options.iter().map(|(name, value)| ("--option", format!("{name}={value}")));
+        let dir = self.dir.iter().map(|dir| ("--dir", dir.display().to_string()));
+        options.chain(dir).flat_map(|(flag, value)| [flag.to_owned(), value]).collect()
+    }
+
     fn log(&self) -> Result<Option<Log>, Failure> {
         if let (Some(path), None) = (&self.log, self.open_log.get()) {
             let log = Log::create(path).with_context(|| format!("cannot write {}", path.display()));

@@ -146,10 +146,10 @@ impl Board {
         self.shift(mv);
         match mv.sort {
             Sort::EnPassant if self.has(VictimStays) => {
-                self.set(mv.victim(), Some(Pawn.of(!self.us)))
+                self.set(mv.victim(), Some(Pawn.of(!self.us)));
             }
             Sort::Promotion(Rook) if self.has(RookBecomesQueen) => {
-                self.set(mv.to, Some(Queen.of(self.us)))
+                self.set(mv.to, Some(Queen.of(self.us)));
             }
             Sort::Castling if self.has(RookStays) && mv.to < mv.from => {
                 self.set(mv.landings()[1], None);

@@ -90,7 +90,7 @@ impl Motif for Check {
                 found.extend(moves.iter().map(|&mv| Self::answer(checker.kind, square, mv)));
             }
             [(_, one), (_, other)] => {
-                found.push(Self::Double([one.kind.min(other.kind), one.kind.max(other.kind)]))
+                found.push(Self::Double([one.kind.min(other.kind), one.kind.max(other.kind)]));
             }
             _ => {}
         }

@@ -93,7 +93,7 @@ impl Motif for EnPassant {
             Situation::Shared => _ = sketch.place(Pawn.of(White), attacks::pawn(Black, self.to))?,
             Situation::Wrapping => _ = sketch.place(Pawn.of(White), self.far_edge())?,
             Situation::CheckedByPawn => {
-                _ = sketch.place(King.of(White), attacks::pawn(Black, victim))?
+                _ = sketch.place(King.of(White), attacks::pawn(Black, victim))?;
             }
             Situation::CheckUncovered => sketch.skewer(White, origin, any_way)?,
             Situation::Pinned(direction) => sketch.skewer(White, self.from, direction)?,

@@ -66,7 +66,7 @@ impl Motif for Right {
         set_up(sketch, king, rook, None)?;
         match self.fate {
             Fate::Returns(kind) => {
-                there_and_back(sketch, if kind == King { king } else { rook }, kind)?
+                there_and_back(sketch, if kind == King { king } else { rook }, kind)?;
             }
             Fate::TakesRook => {
                 sketch.put(rook.flip_ranks(), Rook.of(Black))?;

@@ -73,7 +73,7 @@ fn fewer_pieces(position: &Position) -> Vec<Position> {
     }
     let without = |group: Vec<Square>| {
         edited(position, |setup| {
-            group.into_iter().for_each(|square| _ = setup.board.remove(square))
+            group.into_iter().for_each(|square| _ = setup.board.remove(square));
         })
     };
     groups.into_iter().filter_map(without).collect()

@@ -157,7 +157,7 @@ impl Generator {
         self.adopt_if_needed(&query(&["e1c1"]), |dialect| dialect.king_takes_rook ^= true)?;
         if self.protocol == Protocol::Script {
             self.adopt_if_needed(&query(&["a1a2", "d8d7"]), |dialect| {
-                dialect.splits_moves ^= true
+                dialect.splits_moves ^= true;
             })?;
         }
         Ok(())

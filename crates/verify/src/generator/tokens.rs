@@ -26,7 +26,7 @@ fn read<'a>(text: &'a str, marks: &[char], position: &Position, tokens: &mut Vec
         (Some(token), _) => tokens.push(token),
         (None, _) if text.is_empty() => {}
         (None, [mark, others @ ..]) => {
-            text.split(*mark).for_each(|part| read(part, others, position, tokens))
+            text.split(*mark).for_each(|part| read(part, others, position, tokens));
         }
         (None, []) => tokens.push(Token::Word(text)),
     }

@@ -1,0 +1,147 @@
+//! A run's report for people.
+
+use std::fmt::{self, Display};
+
+use plyforge_movegen::{Move, Square};
+use plyforge_notation::TextDiagram;
+use plyforge_verify::{Finding, Kind};
+
+use super::Run;
+use crate::report::output::{bad, bold, caution, dim, good, safe};
+use crate::report::table::{Left, Right, Table, counted, elapsed, grouped};
+
+const WIDTH: usize = 78;
+
+pub(super) fn heading(name: &str, dialect: &str, seed: u64) -> String {
+    format!("Verifying {} ({}), seed {seed}\n\n", bold(safe(name)), safe(dialect))
+}
+
+pub(super) fn finding(number: usize, finding: &Finding) -> String {
+    let (rule, kind) = (bold(finding.rule), dim(format!("({})", kind(finding))));
+    format!(
+        "{} {rule} {kind}\n{}\n",
+        bad(format!("FAULT {number}")),
+        details(finding, console::colors_enabled())
+    )
+}
+
+/// The explanation, the board, the figures and the lines to paste.
+pub(super) fn details(finding: &Finding, color: bool) -> impl Display {
+    fmt::from_fn(move |f| {
+        wrapped(&finding.explanation).iter().try_for_each(|line| writeln!(f, "  {line}"))?;
+        let board = TextDiagram::new(&finding.query.end()).ascii(!color).color(color);
+        let board = marked_squares(finding).fold(board, TextDiagram::mark);
+        writeln!(f)?;
+        board.to_string().lines().try_for_each(|line| writeln!(f, "  {line}"))?;
+        writeln!(f)?;
+        facts(finding)
+            .iter()
+            .try_for_each(|(label, value)| writeln!(f, "  {label:<10}  {value}"))?;
+        if let Some(evidence) = &finding.evidence {
+            let mut printed = evidence.stdout.iter().chain(&evidence.stderr);
+            printed.try_for_each(|line| writeln!(f, "  {:<10}  | {}", "", safe(line)))?;
+        }
+        writeln!(f, "\n  To see it:")?;
+        finding.commands.iter().try_for_each(|line| writeln!(f, "    {}", safe(line)))
+    })
+}
+
+/// Labelled values, without those that are empty.
+pub(super) fn facts(finding: &Finding) -> Vec<(&'static str, String)> {
+    let query = &finding.query;
+    let spell = |moves: &[Move]| words(moves.iter().map(|&mv| query.start.uci(mv)));
+    let actual = finding.actual.map_or("no answer".to_owned(), grouped);
+    let facts = [
+        ("fen", query.fen()),
+        ("moves", spell(&query.moves)),
+        ("expected", format!("{} at depth {}", grouped(finding.expected), query.depth)),
+        ("actual", actual),
+        ("missing", spell(&finding.missing)),
+        ("extra", words(finding.extra.iter())),
+        ("duplicated", spell(&finding.duplicated)),
+        ("miscounted", spell(&finding.miscounted)),
+    ];
+    facts.into_iter().filter(|(_, value)| !value.is_empty()).collect()
+}
+
+pub(super) fn kind(finding: &Finding) -> String {
+    match finding.kind {
+        Kind::Moves => "wrong move list".to_owned(),
+        Kind::State => "wrong state".to_owned(),
+        kind => kind.to_string(),
+    }
+}
+
+pub(super) fn summary(run: &Run) -> impl Display {
+    let report = &run.report;
+    fmt::from_fn(move |f| {
+        if report.depth.is_none() {
+            let mut table =
+                Table::new([("coverage", Left), ("reached", Right), ("classes", Right)]);
+            for family in &report.coverage {
+                table.row([family.name.to_owned(), grouped(family.reached), grouped(family.total)]);
+            }
+            writeln!(f, "{table}")?;
+        }
+        if !report.findings.is_empty() {
+            let mut table =
+                Table::new([("fault", Right), ("kind", Left), ("rule", Left), ("seen", Right)]);
+            for (finding, number) in report.findings.iter().zip(1..) {
+                table.row([
+                    grouped(number),
+                    finding.kind.to_string(),
+                    finding.rule.to_string(),
+                    grouped(finding.sightings),
+                ]);
+            }
+            writeln!(f, "{table}")?;
+        }
+        let verdict = match report.findings.len() {
+            0 if report.error.is_none() => good("ok"),
+            0 => caution("stopped"),
+            _ => bad("FAILED"),
+        };
+        writeln!(f, "{verdict}: {}", outcome(run))
+    })
+}
+
+/// `2 faults in 5,120 positions, 100% coverage, 10.0 s`.
+pub(super) fn outcome(Run { report, .. }: &Run) -> String {
+    let faults = if report.findings.is_empty() {
+        "no fault".to_owned()
+    } else {
+        counted(report.findings.len(), "fault")
+    };
+    let (reached, total) = report.classes();
+    let extent = match report.depth {
+        Some(depth) => format!("to depth {depth}"),
+        None => format!(
+            "in {}, {}% coverage",
+            counted(report.positions, "position"),
+            100 * reached / total.max(1)
+        ),
+    };
+    format!("{faults} {extent}, {}, {}", counted(report.nodes, "node"), elapsed(report.time))
+}
+
+/// The squares of the first few wrong moves.
+fn marked_squares(finding: &Finding) -> impl Iterator<Item = Square> {
+    let legal = [&finding.missing, &finding.duplicated, &finding.miscounted].into_iter().flatten();
+    let moves = legal.map(|&mv| finding.query.start.uci(mv)).chain(finding.extra.iter().copied());
+    moves.take(4).flat_map(|mv| [mv.from, mv.to])
+}
+
+fn words(items: impl Iterator<Item = impl Display>) -> String {
+    items.map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+fn wrapped(text: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in safe(text).split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + 1 + word.len() <= WIDTH => *line += &format!(" {word}"),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
