@@ -3,6 +3,7 @@
 //! [`Counts`] holds what was played and gives an [`Estimate`] of the difference in strength. An
 //! [`Sprt`] says when enough has been played, and [`rate`] puts several players on one scale.
 //! Every figure is finite, however small or one-sided the sample.
+//! [`PairedRounds`] does for two speeds what the SPRT does for games.
 //!
 //! ```
 //! use plyforge_stats::{Counts, Hypothesis, Model, Sprt};

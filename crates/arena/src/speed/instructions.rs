@@ -2,7 +2,8 @@
 //!
 //! The engine runs twice, once with its searches and once with all else, and the difference is
 //! taken function by function. Printing a time or waking a thread costs a little more in one run
-//! than in the next, so functions as cold as those are left out, and the rest repeats.
+//! than in the next, so printing and functions as cold as those are left out, and the rest
+//! repeats.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -16,7 +17,11 @@ use super::{Error, Runner, Task, Tool, Work};
 /// How many times as slowly an engine may run under callgrind.
 const SLOWDOWN: u32 = 100;
 
-/// No one function spends more than this on a line that the engine prints.
+/// Parts of the names of the functions with which C, C++ and Rust print.
+const PRINTERS: [&str; 7] =
+    ["printf", "_IO_", "ostream", "streambuf", "num_put", "::fmt::", "std::io::"];
+
+/// No other function spends more than this on a line that the engine prints.
 const INSTRUCTIONS_A_LINE: u64 = 2000;
 
 /// A function with one part in this many of the total is counted, however much was printed.
@@ -115,7 +120,8 @@ fn add_costs(costs: &mut Costs, text: &str) {
 }
 
 fn hot_difference(busy: &Costs, idle: &Costs, lines_printed: u64) -> u64 {
-    let extra = busy.iter().map(|(name, cost)| cost.saturating_sub(*idle.get(name).unwrap_or(&0)));
+    let searching = busy.iter().filter(|(name, _)| !PRINTERS.iter().any(|it| name.contains(it)));
+    let extra = searching.map(|(name, cost)| cost.saturating_sub(*idle.get(name).unwrap_or(&0)));
     let cold = (lines_printed * INSTRUCTIONS_A_LINE).min(extra.clone().sum::<u64>() / NEVER_COLD);
     extra.filter(|&cost| cost >= cold).sum()
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use inferno::flamegraph::{self, Options};
 use plyforge_arena::speed::{Profile, Sampling, Statistics};
+use regex_lite::Regex;
 
 use crate::exit::{Blame, Outcome, Verdict};
 use crate::options::duration;
@@ -92,8 +93,7 @@ const NAME_WIDTH: usize = 64;
 fn text(profile: &Profile, top: usize) -> String {
     let mut table = Table::new([("own", Right), ("total", Right), ("function", Left)]);
     for function in profile.functions.iter().take(top) {
-        let name = console::truncate_str(&safe(&function.name), NAME_WIDTH, "…").into_owned();
-        table.row([percent(function.share), percent(function.total_share), name]);
+        table.row([percent(function.share), percent(function.total_share), fitted(&function.name)]);
     }
     if let Some(rest @ [_, ..]) = profile.functions.get(top..) {
         let share = percent(rest.iter().map(|function| function.share).sum());
@@ -105,6 +105,16 @@ fn text(profile: &Profile, top: usize) -> String {
         let _ = write!(text, "\n{}", statistics_table(statistics));
     }
     text
+}
+
+/// A long name loses its modules before it loses its end.
+fn fitted(name: &str) -> String {
+    let mut name = safe(name).into_owned();
+    if name.len() > NAME_WIDTH {
+        let modules = Regex::new(r"\b(?:[a-z_][a-z0-9_]*::)+").expect("the pattern is well formed");
+        name = modules.replace_all(&name, "").into_owned();
+    }
+    console::truncate_str(&name, NAME_WIDTH, "…").into_owned()
 }
 
 fn statistics_table(statistics: &Statistics) -> Table {
