@@ -1,0 +1,120 @@
+//! Comparisons of git revisions.
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{fs, thread};
+
+use serde_json::json;
+
+use crate::speed::{MOCK, Repository, SUITE};
+use crate::support::{PLYFORGE, Ran, run};
+
+/// The engine's nodes are the sum of three files: one committed, one in a submodule, one ignored.
+const BUILD: &str = r#"set -e
+nodes=$(cat nodes library/nodes nets/big.nnue)
+printf '#!/bin/sh\nexec /bin/sh mock.sh nodes=%s\n' $(($(echo $nodes | tr ' ' +))) > engine
+chmod +x engine
+"#;
+
+/// Two commits, which differ in their own nodes and in their submodule's.
+fn project() -> Repository {
+    let (library, project) = (Repository::new(), Repository::new());
+    for nodes in ["10\n", "20\n"] {
+        library.write("nodes", nodes);
+        library.commit("Set the nodes");
+    }
+    project.git(&["submodule", "add", library.path().to_str().unwrap(), "library"]);
+    project.write("mock.sh", &fs::read_to_string(MOCK).unwrap());
+    project.write("build.sh", BUILD);
+    project.write(".gitignore", "/engine\n/nets\n/book\n");
+    project.write("nets/big.nnue", "100\n");
+    for (nodes, library) in [("1\n", "main~1"), ("2\n", "main")] {
+        project.write("nodes", nodes);
+        project.git(&["-C", "library", "checkout", library]);
+        project.commit("Set the nodes");
+    }
+    project
+}
+
+fn command(project: &Repository, revisions: [&str; 2], build: &str) -> Command {
+    let mut command = Command::new(PLYFORGE);
+    command.arg("compare").args(revisions).args(["--build", build, "--binary", "engine"]);
+    command.args(["--suite", SUITE, "--time", "1ms", "--json"]).current_dir(project.path());
+    let scratch = project.path().join(".git/scratch");
+    fs::create_dir_all(&scratch).unwrap();
+    command.env("TMPDIR", scratch);
+    command
+}
+
+/// All that a comparison must leave as it was.
+fn state(project: &Repository) -> [String; 4] {
+    let scratch = project.path().join(".git/scratch").read_dir().into_iter().flatten();
+    [
+        project.git(&["status", "--porcelain", "--ignored"]),
+        project.git(&["worktree", "list"]),
+        project.git(&["config", "--local", "--list"]),
+        format!("{:?}", scratch.collect::<Vec<_>>()),
+    ]
+}
+
+fn compare(project: &Repository, revisions: [&str; 2], build: &str, more: &[&str]) -> Ran {
+    let before = state(project);
+    let ran = run(assert_cmd::Command::from_std(command(project, revisions, build)).args(more));
+    assert_eq!(state(project), before);
+    ran
+}
+
+#[test]
+fn two_commits_are_built_with_their_submodules_and_the_ignored_network() {
+    let found = compare(&project(), ["HEAD~1", "HEAD"], "sh build.sh", &[]).exits(0).json();
+    assert_eq!(found["signature"], json!({"base": 2 * 111, "new": 2 * 122}));
+    assert_eq!(found["functional_change"], true);
+}
+
+#[test]
+fn the_working_tree_is_built_as_it_stands() {
+    let project = project();
+    project.write("nodes", "3\n");
+    project.write("library/nodes", "30\n");
+    let found = compare(&project, ["main", "."], "sh build.sh", &[]).exits(0).json();
+    assert_eq!(found["signature"], json!({"base": 2 * 122, "new": 2 * 133}));
+}
+
+#[test]
+fn a_build_that_fails_shows_its_last_output_and_what_may_be_missing() {
+    let (project, build) = (project(), "sh -c 'echo begun && cat book/lines && sh build.sh'");
+    project.write("book/lines", "e4\n");
+    let ran = compare(&project, ["HEAD", "."], build, &[]).exits(3);
+    ran.complains("| begun\n  | cat: book/lines").complains("--copy");
+    compare(&project, ["HEAD", "."], build, &["--copy", "book"]).exits(0).complains("identical");
+    compare(&project, ["HEAD", "."], "true", &[]).exits(3).complains("made no file engine");
+    compare(&project, ["HEAD", "."], "make && true", &[]).exits(2).complains("sh -c");
+}
+
+#[test]
+fn a_shallow_clone_without_its_submodules_is_told_what_to_fetch() {
+    let (project, clone) = (project(), Repository::new());
+    compare(&project, ["nonesuch", "."], "true", &[])
+        .exits(2)
+        .complains("`nonesuch` is not a revision");
+    clone.git(&["pull", "--depth=1", &format!("file://{}", project.path().display())]);
+    compare(&clone, ["HEAD~1", "."], "true", &[]).exits(2).complains("git fetch --unshallow");
+    let ran = compare(&clone, ["HEAD", "."], "sh build.sh", &[]).exits(3);
+    ran.complains("git submodule update --init");
+}
+
+#[test]
+fn an_interruption_removes_the_worktrees() {
+    let project = project();
+    let (before, mark) = (state(&project), project.path().join(".git/building"));
+    let build = format!("sh -c 'touch {}; sleep 600'", mark.display());
+    let mut command = command(&project, ["HEAD~1", "HEAD"], &build);
+    let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+    while !mark.exists() {
+        assert_eq!(child.try_wait().unwrap(), None);
+        thread::sleep(Duration::from_millis(10));
+    }
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+    assert_eq!(state(&project), before);
+}
