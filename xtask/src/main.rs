@@ -11,6 +11,7 @@ mod process;
 mod product;
 mod stockfish;
 mod timing;
+mod trials;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -44,6 +45,9 @@ enum Task {
     Peers(peers::Args),
     Conformance(conformance::Args),
     Interop(interop::Args),
+    Trials(trials::Args),
+    #[command(hide = true)]
+    Slowed(trials::slowed::Args),
 }
 
 fn main() -> ExitCode {
@@ -61,6 +65,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Task::Peers(args) => peers::run(args, product),
         Task::Conformance(args) => conformance::run(args, product),
         Task::Interop(args) => interop::run(args, product),
+        Task::Trials(args) => trials::run(&args, &product),
+        Task::Slowed(args) => trials::slowed::run(&args),
     }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,7 +1,108 @@
-use anyhow::{Result, bail};
+//! `bench`, `compare` and `profile`, with Debian's engines, valgrind, perf and actionlint.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context as _, Result, ensure};
+use serde_json::Value;
 
 use super::Context;
+use crate::process::{Run, program};
+use crate::product::root;
+use crate::trials::slowed;
 
-pub(super) fn run(_context: &Context) -> Result<()> {
-    bail!("this part is not built yet")
+pub(super) fn run(context: &Context) -> Result<()> {
+    let stockfish = program("stockfish", "stockfish")?.display().to_string();
+    let ethereal = program("ethereal-chess", "ethereal-chess")?.display().to_string();
+    native_bench(context, &stockfish)?;
+    for engine in [&stockfish, &ethereal] {
+        signature(context, engine)?;
+    }
+    planted_slowdown(context, &ethereal)?;
+    instructions(context)?;
+    profile(context, &ethereal)?;
+    workflow(context)
+}
+
+/// Stockfish's own total is the independent figure.
+fn native_bench(context: &Context, stockfish: &str) -> Result<()> {
+    let arguments = ["bench", "16", "1", "5"];
+    let printed = Command::new(stockfish).args(arguments).exits_with(&[0])?.stderr;
+    let engine = format!("{stockfish} {} default depth mixed", arguments.join(" "));
+    let bench: Value =
+        context.product.command(["bench", "--native", "--json", "--engine", &engine]).json()?;
+    let line = format!("Nodes searched  : {}\n", bench["nodes"]);
+    ensure!(String::from_utf8_lossy(&printed).contains(&line), "Stockfish did not print {line}");
+    println!("Stockfish's own bench is read: {} nodes", bench["nodes"]);
+    Ok(())
+}
+
+/// `bench` and `compare` agree on the signature, and an option that changes the search is seen.
+fn signature(context: &Context, engine: &str) -> Result<()> {
+    let common = ["--depth", "5", "--json"];
+    let bench: Value =
+        context.product.command(["bench", "--engine", engine]).args(common).json()?;
+    let mut compare = context.product.command(["compare", engine, engine, "--time", "1s"]);
+    let found: Value = compare.args(common).args(["--new-option", "MultiPV=2"]).json()?;
+    ensure!(found["signature"]["base"] == bench["nodes"], "the signatures differ: {found}");
+    ensure!(found["functional_change"] == true, "MultiPV is no change: {found}");
+    ensure!(found["perft"]["passed"].as_u64() > Some(0), "perft was not checked: {found}");
+    println!("{engine}: signature {}, which MultiPV changes", bench["nodes"]);
+    Ok(())
+}
+
+/// So large that no load can hide it; `cargo xtask trials` plants a small one.
+fn planted_slowdown(context: &Context, engine: &str) -> Result<()> {
+    let engines = [slowed::command(0, engine)?, slowed::command(100, engine)?];
+    let mut compare = context.product.command(["compare", "--depth", "5", "--json"]);
+    let found: Value = compare.args(engines).json_exiting_with(&[1])?;
+    ensure!(found["verdict"] == "slower" && found["functional_change"] == false, "{found}");
+    println!("twice the work is caught: {}", found["summary"]);
+    Ok(())
+}
+
+fn instructions(context: &Context) -> Result<()> {
+    program("valgrind", "valgrind")?;
+    let count = |depth| -> Result<u64> {
+        let mut bench = context.product.command(["bench", "--instructions", "--json"]);
+        let bench: Value = bench.args(["--option", "Hash=1", "--depth", depth]).json()?;
+        bench["instructions"].as_u64().context("no instructions were counted")
+    };
+    let (first, second, shallower) = (count("5")?, count("5")?, count("2")?);
+    ensure!(first == second, "the instructions were {first}, and then {second}");
+    ensure!(shallower < first / 4, "start-up is counted: {shallower} of {first} at depth 2");
+    println!("valgrind counts {first} instructions, twice");
+    Ok(())
+}
+
+fn profile(context: &Context, stripped_engine: &str) -> Result<()> {
+    program("perf", "linux-perf")?;
+    let folder = tempfile::tempdir()?;
+    let svg = folder.path().join("flame.svg");
+    let profile = || context.product.command(["profile", "--time", "1s", "--depth", "7", "--json"]);
+    let found: Value = profile().arg("--svg").arg(&svg).json()?;
+    let functions = found["functions"].as_array().context("there are no functions")?;
+    let ours = functions.iter().filter(|it| it["name"].to_string().contains("plyforge"));
+    let share: f64 = ours.filter_map(|function| function["share"].as_f64()).sum();
+    ensure!((0.5..=1.0001).contains(&share), "our own functions have {share} of the time");
+    ensure!(found["statistics"]["branching_factor"].as_f64() > Some(1.0), "{found}");
+    ensure!(fs::read_to_string(svg)?.contains("plyforge_search"), "the graph lacks the search");
+
+    let refused = profile().args(["--engine", stripped_engine]).exits_with(&[2])?.stderr;
+    ensure!(String::from_utf8_lossy(&refused).contains("is stripped"), "no word of stripping");
+    println!("perf finds {:.0}% of the time in our own functions", 100.0 * share);
+    Ok(())
+}
+
+fn workflow(context: &Context) -> Result<()> {
+    let of_ci = Some(context.product.target.join("conda/bin/actionlint")).filter(|it| it.exists());
+    let actionlint = of_ci.or_else(|| program("actionlint", "actionlint").ok());
+    let actionlint = actionlint.context("actionlint is not installed: conda-forge has it")?;
+    let page = fs::read_to_string(root().join("docs/ci.md"))?;
+    let workflow = page.split("```yaml\n").nth(1).and_then(|rest| rest.split("```").next());
+    let file = tempfile::Builder::new().suffix(".yml").tempfile()?;
+    fs::write(&file, workflow.context("docs/ci.md has no workflow")?)?;
+    Command::new(actionlint).arg(file.path()).text()?;
+    println!("actionlint accepts the workflow in docs/ci.md");
+    Ok(())
 }

@@ -1,0 +1,54 @@
+//! A wrapper that plants a slowdown of known size in any engine.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Instant;
+use std::{env, hint, thread};
+
+use anyhow::{Context, Result};
+
+/// Run an engine, and add work to each search in proportion to the time that it took
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    percent: u32,
+    engine: String,
+}
+
+/// The command of `engine`, slowed by `percent`. Zero gives the wrapper's own cost alone.
+pub(crate) fn command(percent: u32, engine: &str) -> Result<String> {
+    Ok(format!("'{}' --no-build slowed {percent} '{engine}'", env::current_exe()?.display()))
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let mut command = Command::new(&args.engine);
+    let engine = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    let mut engine = engine.with_context(|| format!("cannot start {}", args.engine))?;
+    let (mut input, output) = engine.stdin.take().zip(engine.stdout.take()).context("no pipes")?;
+
+    let (searches, starts) = mpsc::channel();
+    thread::spawn(move || -> Result<()> {
+        for line in io::stdin().lines() {
+            let line = line? + "\n";
+            if line.starts_with("go depth") {
+                searches.send(Instant::now())?;
+            }
+            input.write_all(line.as_bytes())?;
+        }
+        Ok(())
+    });
+    for line in BufReader::new(output).lines() {
+        let line = line?;
+        if line.starts_with("bestmove")
+            && let Ok(start) = starts.try_recv()
+        {
+            let end = start + start.elapsed() * (100 + args.percent) / 100;
+            while Instant::now() < end {
+                hint::spin_loop();
+            }
+        }
+        writeln!(io::stdout(), "{line}")?;
+    }
+    engine.wait()?;
+    Ok(())
+}
