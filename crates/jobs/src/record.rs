@@ -1,8 +1,8 @@
 //! A unit's result as a file.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,9 @@ pub(crate) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 
 /// A quicker unit is not worth a wait for the disk: if a power cut tears it, its checksum tells.
 const SECONDS_WORTH_A_FLUSH: f64 = 1.0;
+
+/// Slurm's signal may reach an engine this much sooner than it reaches us.
+const SIGNAL_LAG: Duration = Duration::from_millis(250);
 
 /// What made a result.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -55,8 +58,15 @@ impl<W: Work> Job<W> {
         stop: Stop<'_>,
     ) -> Result<Record<W::Answer>, Error> {
         let start = Instant::now();
-        let Finished { answer, attachment } = worker.work(&self.unit(unit)?, stop)?;
+        let Finished { answer, attachment, has_fault } = worker.work(&self.unit(unit)?, stop)?;
         let (job, seconds) = (self.id().to_owned(), start.elapsed().as_secs_f64());
+        if has_fault {
+            // An engine that was pre-empted has not crashed, and must not be blamed for it.
+            thread::sleep(SIGNAL_LAG);
+            if stop() {
+                return Err(Error::Stopped);
+            }
+        }
         Ok(Record { job, unit, maker: worker.maker(), seconds, answer, attachment })
     }
 

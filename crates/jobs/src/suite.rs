@@ -175,7 +175,12 @@ impl<S: Subject<Error: std::error::Error + Sync + 'static>> Worker<Suites> for E
         stop: Stop<'_>,
     ) -> Result<Finished<Vec<(Question, Reply)>>, Error> {
         let watcher = watcher(stop);
-        let ask = |question: &Question| Ok((question.clone(), self.ask(question, &watcher)?));
-        unit.iter().map(ask).collect::<Result<Vec<_>, _>>().map(Finished::from)
+        let ask = |question: &Question| match stop() {
+            true => Err(Error::Stopped),
+            false => Ok((question.clone(), self.ask(question, &watcher)?)),
+        };
+        let replies = unit.iter().map(ask).collect::<Result<Vec<_>, Error>>()?;
+        let has_fault = replies.iter().any(|(_, reply)| matches!(reply, Reply::Fault(_)));
+        Ok(Finished { has_fault, ..replies.into() })
     }
 }

@@ -66,11 +66,13 @@ pub struct Finished<Answer> {
     pub answer: Answer,
     /// Bulky text that is only stored, such as games.
     pub attachment: Option<String>,
+    /// Whether an engine failed. Such an answer is dropped if a stop comes right after it.
+    pub has_fault: bool,
 }
 
 impl<Answer> From<Answer> for Finished<Answer> {
     fn from(answer: Answer) -> Self {
-        Self { answer, attachment: None }
+        Self { answer, attachment: None, has_fault: false }
     }
 }
 

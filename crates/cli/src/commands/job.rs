@@ -15,7 +15,7 @@ use plyforge_jobs::perft::Perft;
 use plyforge_jobs::suite::Suites;
 use plyforge_jobs::{Error, Folder, Job, Work};
 
-pub(super) use self::kind::{Draft, Kind, flags_of};
+pub(super) use self::kind::{Draft, Kind, defaults, flags_of, stored};
 pub(super) use self::status::Status;
 use crate::commands::matches::job::Games;
 use crate::exit::{Blame, Failure, Outcome};

@@ -135,13 +135,24 @@ impl Args {
         selection
     }
 
-    fn check_own<'a>(&self, plan: Plan<'a>) -> Checked<'a> {
+    /// The flags that start the same engine and ask it in the same way.
+    fn engine_flags(&self, command: &str) -> Vec<String> {
+        let engine = vec!["--engine".to_owned(), command.to_owned()];
+        [engine, self.launching.flags(), self.dialect.flags()].concat()
+    }
+
+    fn refuse_engine_flags(&self) -> Result<(), Failure> {
         if !self.launching.flags().is_empty()
             || self.launching.log.is_some()
             || !self.dialect.flags().is_empty()
         {
             return Err(anyhow!("--option, --dir, --log and --timeout need --engine")).bad_input();
         }
+        Ok(())
+    }
+
+    fn check_own<'a>(&self, plan: Plan<'a>) -> Checked<'a> {
+        self.refuse_engine_flags()?;
         let counter = self.counting.counter(plan.nodes())?;
         let report = self.check(plan, &counter)?.map_err(counting::failure)?;
         Ok((report, counter.backend().to_string(), Rerun::Perft(self.counting.flags())))
@@ -156,12 +167,7 @@ impl Args {
                 "{name} declares no UCI_Chess960 option, and fails in Chess960"
             ));
         }
-        let flags = [
-            vec!["--engine".to_owned(), command.to_owned()],
-            self.launching.flags(),
-            self.dialect.flags(),
-        ];
-        Ok((report, name, Rerun::Verify(flags.concat())))
+        Ok((report, name, Rerun::Verify(self.engine_flags(command))))
     }
 
     fn check<'a, S: Subject>(

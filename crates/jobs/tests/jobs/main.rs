@@ -40,7 +40,7 @@ struct By<F>(F);
 
 impl<W: Work<Unit = u64, Answer = u64>, F: Fn(u64) -> u64 + Sync> Worker<W> for By<F> {
     fn maker(&self) -> Maker {
-        Maker::new("by hand", 0)
+        Maker::new("a closure", 0)
     }
 
     fn work(&self, &unit: &u64, _: Stop<'_>) -> Result<Finished<u64>, Error> {

@@ -2,10 +2,10 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use plyforge_jobs::{Error, Event, Folder, Job, Unwatched, Watch};
+use plyforge_jobs::{Error, Event, Finished, Folder, Job, Maker, Stop, Unwatched, Watch, Worker};
 use tempfile::tempdir;
 
 use crate::{By, SQUARES, SQUARING, Squares, create, finish, results, squares};
@@ -105,4 +105,34 @@ fn a_unit_with_nowhere_to_go_is_held_until_there_is_room() {
     let (job, watch) = (squares(folder.path()), MakeRoom(folder.path()));
     on_one_thread(|| job.run(&watch)?.here(&blocking(folder.path()))).unwrap();
     assert_eq!(job.ledger().unwrap().total().unwrap(), &SQUARES);
+}
+
+#[test]
+fn a_fault_that_comes_with_a_stop_is_not_stored() {
+    /// An engine that dies of the signal that then stops the run.
+    struct Preempted(AtomicBool);
+
+    impl Worker<Squares> for Preempted {
+        fn maker(&self) -> Maker {
+            Maker::new("an engine", 0)
+        }
+
+        fn work(&self, _: &u64, _: Stop<'_>) -> Result<Finished<u64>, Error> {
+            let mut finished = Finished::from(0);
+            finished.has_fault = true;
+            self.0.store(true, Relaxed);
+            Ok(finished)
+        }
+    }
+
+    impl Watch for Preempted {
+        fn should_stop(&self) -> bool {
+            self.0.load(Relaxed)
+        }
+    }
+
+    let folder = tempdir().unwrap();
+    let (job, engine) = (squares(folder.path()), Preempted(false.into()));
+    assert!(matches!(job.run(&engine).unwrap().here(&engine), Err(Error::Stopped)));
+    assert_eq!(job.ledger().unwrap().done(), 0);
 }

@@ -3,7 +3,6 @@
 use std::env;
 
 use anyhow::Context;
-use clap::Parser;
 use plyforge_jobs::{Error, Job, Recipe, Work, Worker};
 
 use super::Status;
@@ -41,15 +40,17 @@ pub(crate) fn flags_of(counting: Counting) -> Vec<String> {
 }
 
 /// The flags that `job new` was given.
-pub(super) fn defaults<K: Kind>(job: &Job<K>) -> Result<Counting, Failure> {
-    #[derive(Parser)]
-    #[command(no_binary_name = true)]
-    struct Defaults {
-        #[command(flatten)]
-        counting: Counting,
-    }
+pub(crate) fn defaults<K: Kind>(job: &Job<K>) -> Result<Counting, Failure> {
+    stored(job.flags())
+}
 
-    Ok(Defaults::try_parse_from(job.flags()).bad_input()?.counting)
+/// Reads flags that a manifest holds.
+pub(crate) fn stored<Flags: clap::Args>(words: &[String]) -> Result<Flags, Failure> {
+    let command = Flags::augment_args(clap::Command::new("job").no_binary_name(true));
+    command
+        .try_get_matches_from(words)
+        .and_then(|found| Flags::from_arg_matches(&found))
+        .bad_input()
 }
 
 /// Goes to the folder in which `job new` was typed, where the engines' paths mean what they meant.

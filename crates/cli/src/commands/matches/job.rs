@@ -84,7 +84,7 @@ impl Kind for Games {
         let request = self.request()?;
         let conditions = text::conditions(request.outline(), &[], request.book_name());
         let report = Report::new(request.outline(), standings).under(conditions);
-        status.print(&report, &report)?;
+        status.print(&report, format_args!("{report}{}", text::decision(&report)))?;
         if status.outputs.ends_a_run {
             deliver_games(&request, standings, status)?;
             if let Some(page) = OutputFile::optional(request.display.html.as_deref())? {

@@ -117,11 +117,16 @@ pub(super) fn score_line(plan: &Plan, standings: &Standings, pairing: usize) -> 
     format!("Score of {}: {wins} - {losses} - {draws}  [{share:.3}] {games}\n", names.join(" vs "))
 }
 
+/// The line that announces an SPRT's verdict, if there is one.
+pub(super) fn decision(report: &Report) -> String {
+    let decided = report.verdict().zip(report.test.map(|test| test.elos()));
+    decided.map_or_else(String::new, |(verdict, [elo0, elo1])| {
+        format!("SPRT ([{elo0:.2}, {elo1:.2}]) completed - {verdict} was accepted\n")
+    })
+}
+
 pub(super) fn closing(report: &Report, time: Duration) -> String {
-    let mut text = String::new();
-    if let Some((verdict, [elo0, elo1])) = report.verdict().zip(report.test.map(|t| t.elos())) {
-        let _ = writeln!(text, "SPRT ([{elo0:.2}, {elo1:.2}]) completed - {verdict} was accepted");
-    }
+    let mut text = decision(report);
     text += if report.finished { "Finished match\n" } else { "Tournament was interrupted\n" };
     let [hours, minutes, seconds] =
         [time.as_secs() / 3600, time.as_secs() / 60 % 60, time.as_secs() % 60];

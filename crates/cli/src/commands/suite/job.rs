@@ -1,14 +1,15 @@
 //! Suites as a job.
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow};
 use plyforge_jobs::perft::suggested_units;
 use plyforge_jobs::suite::{Examiner, Replies, Suites};
-use plyforge_jobs::{Error, Maker, Worker};
+use plyforge_jobs::{Error, Maker, Recipe, Worker};
 use plyforge_perft::Counter;
+use plyforge_verify::Pool;
 
 use super::failure::Rerun;
 use super::{json, junit, text};
-use crate::commands::job::{Draft, Kind, Status, failure, flags_of};
+use crate::commands::job::{Draft, Kind, Status, blamed, defaults, failure, flags_of, stored};
 use crate::exit::{Blame, Failure, Outcome, Verdict};
 use crate::options::counting::Counting;
 use crate::report::table::counted;
@@ -35,7 +36,11 @@ impl Args {
         }
         let suites = args.reading.suites(&args.paths)?;
         let units = |nodes| units.unwrap_or_else(|| suggested_units(nodes));
-        let (work, units) = Suites::split(&suites, &args.selection(), units).bad_input()?;
+        let (mut work, units) = Suites::split(&suites, &args.selection(), units).bad_input()?;
+        work.engine = match &args.engine {
+            Some(command) => Some(recipe(&args, command)?),
+            None => args.refuse_engine_flags().map(|()| None)?,
+        };
         let contents = counted(units.iter().map(Vec::len).sum::<usize>(), "check");
         let flags = flags_of(args.counting);
         Ok(Draft { work, units, contents, flags, json: args.json })
@@ -43,7 +48,14 @@ impl Args {
 }
 
 impl Kind for Suites {
+    fn recipe(&self) -> Option<&Recipe> {
+        self.engine.as_ref()
+    }
+
     fn worker(&self, counting: Counting, share: f64) -> Result<Box<dyn Worker<Self> + '_>, Error> {
+        if let Some(recipe) = &self.engine {
+            return Ok(Box::new(engine_examiner(recipe, self).map_err(blamed)?));
+        }
         let settings = counting.settings((self.nodes() as f64 * share) as u128);
         let maker = Maker::new(settings.backend.name(), settings.hash_mib);
         Ok(Box::new(Examiner::new(Counter::new(&settings)?, maker)))
@@ -53,7 +65,11 @@ impl Kind for Suites {
         let suites = self.suites().map_err(failure)?;
         let mut report = self.report(&suites, total).map_err(failure)?;
         report.time = status.ledger.time();
-        let (subject, rerun) = (status.backends(), Rerun::Perft(Vec::new()));
+        let rerun = match &self.engine {
+            Some(recipe) => Rerun::Verify(recipe.words.clone()),
+            None => Rerun::Perft(defaults(status.ledger.job())?.flags()),
+        };
+        let subject = status.backends();
         let summary = json::Summary::new(&report, &subject, &rerun);
         status.print(&summary, text::render(&report, &subject, &rerun))?;
         if let Some(file) = &status.outputs.junit {
@@ -61,4 +77,22 @@ impl Kind for Suites {
         }
         Ok(if report.totals().failed == 0 { Verdict::Pass } else { Verdict::Fail })
     }
+}
+
+fn recipe(args: &super::Args, command: &str) -> Result<Recipe, Failure> {
+    if args.launching.log.is_some() {
+        return Err(anyhow!("a job keeps no --log; use the plain command for that")).bad_input();
+    }
+    let program = args.launching.launch(command)?.executable();
+    let program = program.with_context(|| format!("cannot find the engine {command}"));
+    Recipe::new(args.engine_flags(command), &[program.cannot_run()?]).map_err(failure)
+}
+
+fn engine_examiner(recipe: &Recipe, work: &Suites) -> Result<Examiner<Pool>, Failure> {
+    let args: super::Args = stored(&recipe.words)?;
+    let launch = args.launching.launch(&args.engine.unwrap_or_default())?;
+    recipe.check(launch.executable().as_slice()).map_err(failure)?;
+    let engine = args.dialect.connect(launch, args.dialect.uci())?;
+    let maker = Maker::new(engine.name(), 0);
+    Ok(Examiner::new(Pool::new(engine, &work.suites().map_err(failure)?), maker))
 }

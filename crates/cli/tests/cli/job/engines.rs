@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 use tempfile::{TempDir, tempdir};
 
-use super::{results, typed};
+use super::{findings, results, typed};
 use crate::support::{ENGINE, Ran, plyforge_in};
 
 const BOOK: &str = "\
@@ -64,4 +64,15 @@ fn a_book_that_has_changed_is_refused() {
     play(&folder, "job new j match", "-rounds 2").exits(0);
     fs::write(folder.path().join("book.epd"), BOOK.replace('Q', "R")).unwrap();
     typed(&folder, "job run j").exits(2).complains("book.epd has changed");
+}
+
+#[test]
+fn a_suite_can_check_an_engine() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("mine.epd"), "startpos ;D1 20 ;D2 401\n").unwrap();
+    let suite = ["suite", "mine.epd", "--engine", ENGINE, "--option", "Hash=1", "--json"];
+    let plain = plyforge_in(&folder, suite).exits(1).json();
+    plyforge_in(&folder, ["job", "new", "j"].iter().chain(&suite)).exits(0);
+    let ran = typed(&folder, "job run j --json").exits(1).json();
+    assert_eq!(findings(ran["result"].clone()), findings(plain));
 }

@@ -14,9 +14,6 @@ use super::Games;
 use crate::commands::job::blamed;
 use crate::commands::matches::session;
 
-/// Slurm's signal may reach an engine this much sooner than it reaches us.
-const SIGNAL_LAG: Duration = Duration::from_millis(250);
-
 /// A table for each thread that asks, whose engines stay alive from one batch to the next.
 pub(super) struct Tables<'a> {
     plan: &'a Plan,
@@ -63,18 +60,13 @@ impl Worker<Games> for Tables<'_> {
 
     fn work(&self, pairs: &Range<u64>, stop: Stop<'_>) -> Result<Finished<Vec<Summary>>, Error> {
         let played = self.relaying(stop, || self.play(pairs.clone()));
-        // An engine that was pre-empted has not crashed, and must not lose a game by it.
-        if !played.as_ref().is_ok_and(|batch| batch.games.iter().all(|game| game.fault.is_none())) {
-            if !stop() {
-                thread::sleep(SIGNAL_LAG);
-            }
-            if stop() {
-                return Err(Error::Stopped);
-            }
-        }
-        let batch = played.map_err(|error| blamed(session::failure(error)))?;
+        let batch = played.map_err(|error| match stop() {
+            true => Error::Stopped,
+            false => blamed(session::failure(error)),
+        })?;
         let summaries: Vec<_> = batch.games.iter().map(|game| game.summary).collect();
         let mut finished = Finished::from(summaries);
+        finished.has_fault = batch.games.iter().any(|game| game.fault.is_some());
         if self.plan.pgn.is_some() || self.plan.epd {
             finished.attachment = Some(serde_json::to_string(&batch).map_err(Error::work)?);
         }
