@@ -2,13 +2,13 @@
 //!
 //! Where a game ends is decided here alone, so it never depends on whether its moves are legal.
 
+mod ahead;
+
 use memchr::memchr2;
 
+pub(super) use self::ahead::{LOOKAHEAD, is_in_comment, is_tag};
 use super::GameResult;
 use super::tag::{Tag, first_line};
-
-/// How far past a tag to look for the brace that shows it to be quoted in a comment.
-pub(super) const LOOKAHEAD: usize = 32 << 10;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Token<'a> {
@@ -90,62 +90,6 @@ impl<'a> Lexer<'a> {
     #[inline]
     pub(super) fn pass_to(&mut self, at: usize, words: u64) {
         (self.at, self.words) = (at, self.words + words);
-    }
-
-    /// Whether only comments are left of the game, or of the text.
-    pub(super) fn ends_next(&self) -> bool {
-        !self.brackets_next() && matches!(self.after_comments(), Token::End)
-    }
-
-    /// Whether only comments come before the next `)`. A result there ends no game.
-    pub(super) fn closes_next(&self) -> bool {
-        !self.brackets_next() && matches!(self.after_comments(), Token::Close)
-    }
-
-    /// Passes over what is left of the moves, and returns the marker that ends them.
-    pub(super) fn skip_moves(&mut self) -> Option<GameResult> {
-        loop {
-            match self.next() {
-                Token::Result(marker) if !self.closes_next() => return Some(marker),
-                Token::Tag(_) | Token::End => {
-                    self.back();
-                    return None;
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// Reads the comments after the marker that are still this game's: those that start on its
-    /// line, and those that no game follows.
-    pub(super) fn trailing_comments(&mut self, mut found: impl FnMut(&'a str)) {
-        if self.brackets_next() {
-            return;
-        }
-        self.words = 0;
-        let is_last_game = self.ends_next();
-        let mut ahead = *self;
-        while let Token::Comment(text) = ahead.next()
-            && (is_last_game || !self.text[self.at..ahead.start].contains('\n'))
-        {
-            found(text);
-            *self = ahead;
-        }
-    }
-
-    /// A cheap look ahead, which settles what follows most games.
-    fn brackets_next(&self) -> bool {
-        self.text.as_bytes()[self.at..].trim_ascii_start().starts_with(b"[")
-    }
-
-    /// The next token that is not a comment.
-    fn after_comments(mut self) -> Token<'a> {
-        loop {
-            match self.next() {
-                Token::Comment(_) => {}
-                token => return token,
-            }
-        }
     }
 
     #[inline(always)]
@@ -280,18 +224,6 @@ impl<'a> Lexer<'a> {
             _ => self.word(),
         })
     }
-}
-
-/// Whether `text` starts with a tag.
-#[inline]
-pub(super) fn is_tag(text: &str) -> bool {
-    text.starts_with('[') && Tag::split(text).is_some()
-}
-
-/// Whether the next brace is a closing one. If not, a tag here starts a game whatever came before.
-pub(super) fn is_in_comment(text: &str) -> bool {
-    let ahead = &text.as_bytes()[..text.len().min(LOOKAHEAD)];
-    memchr2(b'{', b'}', ahead).is_some_and(|at| ahead[at] == b'}')
 }
 
 const WORD_BYTES: [bool; 256] = {

@@ -44,7 +44,7 @@ impl Line {
         &self.end
     }
 
-    /// The comments and glyphs before its first move.
+    /// The comments before its first move.
     pub fn preface(&self) -> &[Note] {
         &self.preface
     }

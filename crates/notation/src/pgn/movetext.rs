@@ -19,6 +19,8 @@ pub(super) struct Movetext<'v, V> {
     outer: Vec<(usize, Place)>,
     /// How far the text's move numbers run ahead of the positions', as a set-up game's may.
     numbering: Option<u32>,
+    /// Glyphs before a line's first move. Other programs want them after it, so they wait.
+    early_nags: Vec<u8>,
     /// The first jump in the move numbers.
     pub(super) warning: Option<Box<Fault>>,
 }
@@ -48,8 +50,8 @@ impl Place {
 
 impl<'v, V: Visitor> Movetext<'v, V> {
     pub(super) fn new(start: Position, language: Language, visitor: &'v mut V) -> Self {
-        let line = Place::new(start);
-        Self { visitor, language, line, outer: Vec::new(), numbering: None, warning: None }
+        let (line, outer, early_nags) = (Place::new(start), Vec::new(), Vec::new());
+        Self { visitor, language, line, outer, early_nags, numbering: None, warning: None }
     }
 
     /// How far the main line has come.
@@ -61,7 +63,7 @@ impl<'v, V: Visitor> Movetext<'v, V> {
     pub(super) fn read(&mut self, lexer: &mut Lexer<'_>) -> Result<(), Box<Fault>> {
         let mut run = Run::default();
         loop {
-            if self.language == Language::English {
+            if self.takes_short_ways() {
                 let (plies, numbering) = (self.line.plies, self.numbering.unwrap_or(0));
                 let at = run.skim(lexer.text, lexer.at, &mut self.line, numbering, self.visitor);
                 lexer.pass_to(at, self.line.plies - plies);
@@ -85,15 +87,20 @@ impl<'v, V: Visitor> Movetext<'v, V> {
             }
         }
         lexer.back();
+        self.end_line();
         match self.outer.last() {
             Some(&(offset, _)) => Err(Fault::new(offset, "(", ProblemKind::UnclosedVariation)),
             None => Ok(()),
         }
     }
 
+    fn takes_short_ways(&self) -> bool {
+        self.language == Language::English && self.early_nags.is_empty()
+    }
+
     #[inline(always)]
     fn standard_move(&self, word: &str) -> Option<Move> {
-        if self.language != Language::English {
+        if !self.takes_short_ways() {
             return None;
         }
         Pattern::parse_checked(word.as_bytes())?.only_move(&self.line.position)
@@ -107,8 +114,18 @@ impl<'v, V: Visitor> Movetext<'v, V> {
             Some(None) => self.pass()?,
             None => {}
         }
-        meaning.nags.into_iter().flatten().for_each(|nag| self.visitor.nag(nag));
+        let nags = meaning.nags.into_iter().flatten();
+        if self.line.plies == 0 {
+            self.early_nags.extend(nags);
+        } else {
+            self.early_nags.drain(..).chain(nags).for_each(|nag| self.visitor.nag(nag));
+        }
         Ok(())
+    }
+
+    /// Glyphs that no move came for are kept as text.
+    fn end_line(&mut self) {
+        self.early_nags.drain(..).for_each(|nag| self.visitor.comment(&format!("${nag}")));
     }
 
     fn pass(&mut self) -> Result<(), ProblemKind> {
@@ -149,6 +166,7 @@ impl<'v, V: Visitor> Movetext<'v, V> {
     }
 
     fn close(&mut self) -> Result<(), ProblemKind> {
+        self.end_line();
         (_, self.line) = self.outer.pop().ok_or(ProblemKind::UnopenedVariation)?;
         self.visitor.leave_variation();
         Ok(())

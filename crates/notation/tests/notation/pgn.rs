@@ -30,6 +30,7 @@ fn moves_are_read_as_people_write_them() {
             "e4(d4(c4)d5 1-0)e5;to the end\n%unseen\n*",
             "1. e4 (1. d4 (1. c4) 1... d5 {1-0}) 1... e5 {to the end} *",
         ),
+        ("$5 e4 ($142 {or} d4!) *", "1. e4 $5 ({or} 1. d4 $142 $1) *"),
         ("e4 () ({aside}) ; a } b", "1. e4 {aside} {a ｝ b} *"),
         ("{a} [A \"1\"] {b} [B \"2\"] e4 * {c}\n{d}", "{a} {b} 1. e4 {c} {d} *"),
         ("[Result \"0-1\"]\r\n\r\n\r\ne4\r\n\r\ne5\r\n", "1. e4 e5 0-1"),
