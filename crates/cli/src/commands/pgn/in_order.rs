@@ -1,43 +1,64 @@
 //! A parallel map that keeps its order, in bounded memory.
 
-use std::sync::{Mutex, mpsc};
+use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 
-use anyhow::Context;
-
-use crate::exit::{Blame, Failure};
+use crate::exit::Failure;
 
 /// Runs `work` on each item, and passes the results to `take` in the order of the items.
 ///
-/// The workers draw the items themselves, so each is still in cache when it is worked on.
+/// Each thread draws an item, works on it and hands in the result. So an item stays in one core's
+/// cache, and no thread has to be woken for it.
 pub(super) fn map<Item, Done: Send>(
     threads: usize,
     items: impl Iterator<Item = Item> + Send,
     work: impl Fn(Item) -> Done + Sync,
-    take: impl FnMut(Done) -> Result<(), Failure>,
+    take: impl FnMut(Done) -> Result<(), Failure> + Send,
 ) -> Result<(), Failure> {
-    if threads == 1 {
-        return items.map(work).try_for_each(take);
-    }
-    let (items, work) = (&Mutex::new(items), &work);
+    let items = Mutex::new(items.enumerate());
+    let queue = Mutex::new(Queue { early: BTreeMap::new(), next: 0, take, end: None });
+    let has_room = Condvar::new();
+    let step = || {
+        let (index, item) = items.lock().ok()?.next()?;
+        let done = panic::catch_unwind(AssertUnwindSafe(|| work(item)));
+        let mut queue = queue.lock().ok()?;
+        // The others cannot go on until the lock is free, by when they will see what has changed.
+        has_room.notify_all();
+        queue.hand_in(index, done.unwrap_or_else(|panic| panic::resume_unwind(panic)));
+        let is_full =
+            |queue: &mut Queue<_, _>| queue.end.is_none() && queue.early.len() > threads + 8;
+        has_room.wait_while(queue, is_full).ok()?.end.is_none().then_some(())
+    };
+    let worker = || while step().is_some() {};
     thread::scope(|scope| {
-        // Each item books its place in the queue as it is drawn. A full queue holds the workers up.
-        let (queue, places) = mpsc::sync_channel(threads + 8);
-        for queue in vec![queue; threads] {
-            let draw = move || {
-                let mut items = items.lock().ok()?;
-                let item = items.next()?;
-                let (result, place) = mpsc::sync_channel(1);
-                queue.send(place).ok().map(|()| (item, result))
-            };
-            let worker = move || {
-                while let Some((item, result)) = draw() {
-                    let _ = result.send(work(item));
-                }
-            };
-            let started = thread::Builder::new().spawn_scoped(scope, worker);
-            started.with_context(|| format!("cannot start {threads} threads")).cannot_run()?;
+        // If the system has fewer threads to give, those do the work.
+        for _ in 1..threads {
+            let _ = thread::Builder::new().spawn_scoped(scope, worker);
         }
-        places.into_iter().map_while(|place| place.recv().ok()).try_for_each(take)
-    })
+        worker();
+    });
+    queue.into_inner().unwrap_or_else(PoisonError::into_inner).end.map_or(Ok(()), Err)
+}
+
+/// A panic poisons its lock, which stops the other threads.
+struct Queue<Done, Take> {
+    /// Results that wait for an earlier one.
+    early: BTreeMap<usize, Done>,
+    next: usize,
+    take: Take,
+    end: Option<Failure>,
+}
+
+impl<Done, Take: FnMut(Done) -> Result<(), Failure>> Queue<Done, Take> {
+    fn hand_in(&mut self, index: usize, done: Done) {
+        self.early.insert(index, done);
+        while self.end.is_none()
+            && let Some(done) = self.early.remove(&self.next)
+        {
+            self.end = (self.take)(done).err();
+            self.next += 1;
+        }
+    }
 }

@@ -49,7 +49,7 @@ impl Source {
     pub(super) fn read(
         &self,
         reap: impl Fn(Batch, &str) -> Harvest + Sync,
-        mut take: impl FnMut(Harvest) -> Result<(), Failure>,
+        mut take: impl FnMut(Harvest) -> Result<(), Failure> + Send,
     ) -> Result<Total, Failure> {
         let mut total = Total::default();
         for path in &self.files {
@@ -65,7 +65,7 @@ impl Source {
         &self,
         path: &Path,
         reap: impl Fn(Batch, &str) -> Harvest + Sync,
-        mut take: impl FnMut(Harvest) -> Result<(), Failure>,
+        mut take: impl FnMut(Harvest) -> Result<(), Failure> + Send,
     ) -> Result<FileState, Failure> {
         let input = match Input::open(path) {
             Ok(input) => input,
