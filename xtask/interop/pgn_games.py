@@ -32,7 +32,7 @@ def grow(rng: random.Random, node: chess.pgn.GameNode, plies: int) -> None:
         if rng.random() < 0.1:
             child.nags.add(rng.randint(1, 139))
         if rng.random() < 0.1:
-            child.comment = " ".join(rng.choices(WORDS, k=rng.randint(1, 30)))
+            child.comments = [" ".join(rng.choices(WORDS, k=rng.randint(1, 30)))]
         if rng.random() < 0.05:
             grow(rng, node, plies // 8)
         board.push(move)
@@ -61,7 +61,7 @@ def games(path: Path) -> Iterator[chess.pgn.Game]:
 def tree(node: chess.pgn.GameNode) -> list[object]:
     """All that a tree says, with its comments' line breaks left out."""
     children = [tree(child) for child in node.variations]
-    return [node.move, node.nags, node.comment.split(), children]
+    return [node.move, node.nags, [text.split() for text in node.comments], children]
 
 
 def spellings(path: Path) -> list[str]:

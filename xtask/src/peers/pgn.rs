@@ -56,8 +56,10 @@ fn race(context: &Context, name: &str, file: &Path, megabytes: f64) -> Result<()
     let times = interleave(context.rounds, &[None, Some("1"), Some("2")], |threads| {
         let mut command = threads.map_or_else(|| Command::new(&peer), |count| ours(context, count));
         let (report, seconds) = timed(|| command.arg(file).json::<Value>())?;
-        let first = plies.get_or_insert(report["plies"].clone());
-        ensure!(*first == report["plies"], "{command:?} counts {}, not {first}", report["plies"]);
+        // The peer gives up on a few games, at promotions such as `cxd8Q`.
+        let found = report["plies"].as_f64().context("no count of plies")?;
+        let first = *plies.get_or_insert(found);
+        ensure!((found / first - 1.0).abs() < 0.01, "{command:?} counts {found}, not {first}");
         Ok(seconds)
     })?;
     let [peer, one, two] = [0, 1, 2].map(|index| megabytes / times[index].median());
