@@ -1,1 +1,69 @@
 //! The flags that bound a search.
+
+use std::time::Duration;
+
+use clap::value_parser;
+use plyforge_arena::analysis::{self, Analyst, Limits};
+use plyforge_search::{Depth, MAX_MATE_MOVES};
+
+use crate::exit::Failure;
+use crate::options::{duration, engine};
+use crate::report::output;
+use crate::report::table::elapsed;
+
+/// A search ends at the first limit that it meets.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(crate) struct LimitArgs {
+    /// Search this many plies deep
+    #[arg(long, value_name = "PLIES", value_parser = value_parser!(u32).range(1..=Depth::MAX.plies().into()))]
+    depth: Option<u32>,
+
+    /// Search this many nodes
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+
+    /// Search for this long, such as 500ms or 10s
+    #[arg(long, value_name = "TIME", value_parser = duration::parse)]
+    time: Option<Duration>,
+
+    /// Prove the shortest mate in at most N moves, with every key move, or that there is none
+    #[arg(long, value_name = "N", conflicts_with = "depth")]
+    #[arg(value_parser = value_parser!(u32).range(1..=MAX_MATE_MOVES.into()))]
+    mate: Option<u32>,
+}
+
+impl LimitArgs {
+    /// The limits as they were given.
+    pub(crate) fn given(self) -> Limits {
+        let mut limits = Limits::default();
+        (limits.depth, limits.nodes, limits.time, limits.mate) =
+            (self.depth, self.nodes, self.time, self.mate);
+        limits
+    }
+
+    /// The limits for this engine, with `default_time` if nothing else would end its search.
+    pub(crate) fn resolve(self, analyst: &Analyst, default_time: Duration) -> Limits {
+        let mut limits = self.given();
+        let is_proof = self.mate.is_some() && analyst.proves_mates();
+        if self.depth.is_none() && self.nodes.is_none() && !is_proof {
+            limits.time = self.time.or(Some(default_time));
+        }
+        if self.mate.is_some() && !is_proof {
+            let time = limits.time.map(|time| format!(", for at most {}", elapsed(time)));
+            output::note(format_args!(
+                "{} only looks for a mate{}; leave out --engine for a proof",
+                analyst.name(),
+                time.unwrap_or_default()
+            ));
+        }
+        limits
+    }
+}
+
+/// Blames the user for a bad command line or option, and the engine for the rest.
+pub(crate) fn failure(error: analysis::Error) -> Failure {
+    match error {
+        analysis::Error::Engine(error) => engine::failure(error),
+        _ => Failure::CannotRun(error.into()),
+    }
+}

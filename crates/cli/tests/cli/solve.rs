@@ -1,1 +1,65 @@
 //! `plyforge solve`.
+
+use serde_json::Value;
+
+use crate::support::{Ran, plyforge, plyforge_reading};
+
+const FORK: &str = "q3k3/8/8/3N4/8/8/7P/4K3 w - -";
+/// White mates in two, and Black, after the key, is mated in one.
+const MORPHY: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w - -";
+const AFTER_THE_KEY: &str = "kbK5/pp6/RP6/8/8/8/8/8 b - -";
+
+fn solve(suite: &str, arguments: &[&str]) -> Ran {
+    plyforge_reading(suite, [&["solve", "-"], arguments].concat())
+}
+
+fn verdicts(summary: &Value) -> Vec<bool> {
+    summary["positions"].as_array().unwrap().iter().map(|row| row["solved"] == true).collect()
+}
+
+#[test]
+fn each_kind_of_answer_is_judged() {
+    let cases = [
+        (FORK, "bm Nc7+;", true),
+        (FORK, "bm h4 Nc7+;", true),
+        (FORK, "bm h4;", false),
+        (FORK, "am h4;", true),
+        (FORK, "am Nc7+;", false),
+        (FORK, "dm 2;", false),
+        (MORPHY, "dm 2;", true),
+        (MORPHY, "bm #2;", true),
+        (MORPHY, "bm #1;", false),
+        (MORPHY, "bm #-2;", false),
+        (AFTER_THE_KEY, "bm #-1;", true),
+    ];
+    let suite: String = cases.iter().map(|(fen, answer, _)| format!("{fen} {answer}\n")).collect();
+    let summary = solve(&suite, &["--nodes", "20000", "--json"]).exits(1).json();
+    assert_eq!(verdicts(&summary), cases.map(|(.., is_solved)| is_solved));
+    assert_eq!((&summary["solved"], &summary["total"]), (&6.into(), &11.into()));
+}
+
+#[test]
+fn a_proof_wants_the_exact_distance_and_skips_longer_mates() {
+    let suite = format!("{MORPHY} dm 2;\n{MORPHY} dm 3;\n{MORPHY} dm 9;\n{MORPHY}\n{FORK}\n");
+    let summary = solve(&suite, &["--mate", "3", "--json"]).exits(1).json();
+    assert_eq!(verdicts(&summary), [true, false, true, false]);
+    assert_eq!(summary["skipped"], 1);
+}
+
+#[test]
+fn the_text_names_what_failed_and_a_threshold_sets_the_exit_code() {
+    let suite =
+        format!("\u{feff}{FORK} bm Nc7+; id \"fork\";\r\n\r\n{FORK} bm h4; id \"a\x1b[2J\";\r\n");
+    let ran =
+        solve(&suite, &["--depth", "4"]).exits(1).prints("solved  fork").prints("expected bm h4");
+    assert!(!ran.prints("solved 1 of 2 positions").stdout.contains('\x1b'));
+    solve(&suite, &["--depth", "4", "--at-least", "1"]).exits(0);
+}
+
+#[test]
+fn a_bad_suite_is_refused_before_any_search() {
+    solve(&format!("{FORK} bm Nc7;\n{FORK} bm Qh5;\n"), &[]).exits(2).complains(":2: operation bm");
+    solve(FORK, &[]).exits(2).complains(":1: there is no answer to check");
+    solve("# nothing\n", &[]).exits(2).complains("holds no position");
+    plyforge(["solve", "no-such-suite.epd"]).exits(2).complains("no-such-suite.epd");
+}

@@ -1,0 +1,33 @@
+//! What a node costs the evaluator, on each back end.
+
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput};
+use plyforge_eval::{Classical, Evaluator};
+use plyforge_movegen::{Backend, Position};
+
+const MIDDLEGAME: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
+
+fn main() {
+    let root: Position = MIDDLEGAME.parse().expect("the FEN is right");
+    let children: Vec<_> = root.legal_moves().iter().map(|&mv| (mv, root.after(mv))).collect();
+
+    let mut criterion = Criterion::default().configure_from_args();
+    let mut group = criterion.benchmark_group("push, evaluate and pop");
+    group.throughput(Throughput::Elements(children.len() as u64));
+    for backend in Backend::available() {
+        let mut evaluator = Classical::with_backend(backend);
+        evaluator.reset(&root);
+        group.bench_function(backend.name(), |bencher| {
+            bencher.iter(|| {
+                for (mv, child) in black_box(&children) {
+                    evaluator.push(&root, *mv);
+                    black_box(evaluator.evaluate(child));
+                    evaluator.pop();
+                }
+            });
+        });
+    }
+    group.finish();
+    criterion.final_summary();
+}
