@@ -57,6 +57,17 @@ impl Position {
         }
     }
 
+    /// The key after a move, long before [`Self::after`] has it, for prefetching from a table.
+    /// It is wrong after castling, en passant, a promotion, or a move that changes a right.
+    #[inline]
+    pub fn likely_key_after(&self, mv: Move) -> u64 {
+        let (us, piece) = (self.side_to_move, mv.kind().of(self.side_to_move));
+        let taken =
+            self.board.kind_at(mv.to()).map_or(0, |kind| zobrist::piece(kind.of(!us), mv.to()));
+        let moved = zobrist::piece(piece, mv.from()) ^ zobrist::piece(piece, mv.to());
+        self.key ^ zobrist::BLACK_TO_MOVE ^ moved ^ taken
+    }
+
     /// The position after a null move, unless the side to move is in check.
     #[inline]
     pub fn after_pass(&self) -> Option<Self> {

@@ -19,17 +19,18 @@ pub(crate) fn gain(position: &Position, mv: Move) -> Score {
 
 /// Whether `mv` wins at least `threshold`, when each side takes with its cheapest piece and may
 /// stop at will. Pins are ignored.
+#[inline(always)]
 pub(crate) fn wins_at_least(position: &Position, mv: Move, threshold: Score) -> bool {
     let surplus = gain(position, mv) - threshold;
     if surplus < Score(0) {
         return false;
     }
     // What the side that took last would lack if its piece were taken for nothing.
-    let mut at_risk = value(mv.promotion().unwrap_or(mv.kind())) - surplus;
-    if at_risk <= Score(0) {
-        return true;
-    }
+    let at_risk = value(mv.promotion().unwrap_or(mv.kind())) - surplus;
+    at_risk <= Score(0) || survives_exchange(position, mv, at_risk)
+}
 
+fn survives_exchange(position: &Position, mv: Move, mut at_risk: Score) -> bool {
     let (board, us, square) = (position.board(), position.side_to_move(), mv.to());
     let mut occupied = board.occupied() ^ mv.from();
     if mv.is_en_passant() {

@@ -1,16 +1,17 @@
 //! Move ordering, in stages, so that a cut-off spares the work of the later ones.
 
-use plyforge_movegen::{Bitboard, Move, MoveList, PieceKind, Position, Selection};
+use plyforge_movegen::{Bitboard, Move, PieceKind, Position, Selection};
 
 use crate::checks::CheckSquares;
 use crate::history::{Context, History};
 use crate::params::{CHECK_BONUS, VICTIM_WEIGHT};
+use crate::table::Table;
 use crate::{Score, exchange};
 
 /// Whether a move changes the material: a capture or a promotion.
 #[inline]
 pub(crate) fn is_noisy(position: &Position, mv: Move) -> bool {
-    position.is_capture(mv) || mv.promotion().is_some()
+    position.is_capture(mv) | mv.promotion().is_some()
 }
 
 /// A move that has been generated, and how early to try it.
@@ -43,7 +44,9 @@ enum Stage {
 ///
 /// The pickers of a line share one stack of candidates. Each uses the top of it, and gives that
 /// back in [`Self::finish`].
-pub(crate) struct Picker {
+pub(crate) struct Picker<'a> {
+    position: &'a Position,
+    table: &'a Table,
     stage: Stage,
     table_move: Option<Move>,
     killer: Option<Move>,
@@ -51,28 +54,38 @@ pub(crate) struct Picker {
     threshold: Score,
     only_checks: bool,
     /// Its part of the stack: the bad captures that were put off, moves already handed out, and
-    /// from `next` on those still to come.
+    /// from `next` on those still to come, of which the best is in front.
     start: usize,
     bad_end: usize,
     next: usize,
 }
 
-impl Picker {
+impl<'a> Picker<'a> {
     /// `table_move` must be legal.
     #[inline]
-    pub(crate) fn new(stack: &[Candidate], table_move: Option<Move>, threshold: Score) -> Self {
-        let start = stack.len();
-        let (stage, killer, only_checks) = (Stage::TableMove, None, false);
+    pub(crate) fn new(
+        position: &'a Position,
+        table: &'a Table,
+        stack: &[Candidate],
+        table_move: Option<Move>,
+    ) -> Self {
         Self {
-            stage,
+            position,
+            table,
+            stage: Stage::TableMove,
             table_move,
-            killer,
-            threshold,
-            only_checks,
-            start,
-            bad_end: start,
-            next: start,
+            killer: None,
+            threshold: Score(0),
+            only_checks: false,
+            start: stack.len(),
+            bad_end: stack.len(),
+            next: stack.len(),
         }
+    }
+
+    #[inline]
+    pub(crate) fn with_threshold(self, threshold: Score) -> Self {
+        Self { threshold, ..self }
     }
 
     #[inline]
@@ -80,7 +93,14 @@ impl Picker {
         stack.truncate(self.start);
     }
 
+    /// Whether the last move that was handed out is a good capture.
+    #[inline]
+    pub(crate) fn is_at_good_noisy(&self) -> bool {
+        self.stage == Stage::GoodNoisy
+    }
+
     /// From now on, leaves out the quiet moves that do not give check.
+    #[inline]
     pub(crate) fn skip_quiet_moves(&mut self, stack: &mut Vec<Candidate>, checks: &CheckSquares) {
         if !self.only_checks && self.stage == Stage::Quiet {
             let mut kept = self.next;
@@ -89,16 +109,16 @@ impl Picker {
                 kept += usize::from(checks.is_direct_check(stack[index].mv));
             }
             stack.truncate(kept);
+            self.line_up_best(stack);
         }
         self.only_checks = true;
     }
 
     /// The table's move, and then the captures and promotions that do not lose material.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_good(
         &mut self,
         stack: &mut Vec<Candidate>,
-        position: &Position,
         history: &History,
     ) -> Option<Move> {
         if self.stage == Stage::TableMove {
@@ -109,13 +129,12 @@ impl Picker {
         }
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
-            generate_noisy(stack, position, history);
+            self.generate_noisy(stack, history);
         }
-        while let Some(candidate) = self.take_best(stack) {
-            let promotes_well =
-                candidate.mv.promotion().is_none_or(|kind| kind == PieceKind::Queen);
-            if promotes_well && exchange::wins_at_least(position, candidate.mv, self.threshold) {
-                return Some(candidate.mv);
+        while let Some(candidate @ Candidate { mv, .. }) = self.take_best(stack) {
+            let promotes_well = mv.promotion().is_none_or(|kind| kind == PieceKind::Queen);
+            if promotes_well && exchange::wins_at_least(self.position, mv, self.threshold) {
+                return Some(mv);
             }
             stack[self.bad_end] = candidate;
             self.bad_end += 1;
@@ -124,32 +143,31 @@ impl Picker {
     }
 
     /// Those moves, then the killer, the other quiet moves, and the bad captures.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next(
         &mut self,
         stack: &mut Vec<Candidate>,
-        position: &Position,
         history: &History,
         order: &QuietOrder,
     ) -> Option<Move> {
         if self.stage <= Stage::GoodNoisy {
-            match self.next_good(stack, position, history) {
+            match self.next_good(stack, history) {
                 None => self.stage = Stage::Killer,
                 good => return good,
             }
         }
         if self.stage == Stage::Killer {
             self.stage = Stage::GenerateQuiet;
-            let is_new = !self.only_checks && order.killer != self.table_move;
-            let fits = |&mv: &Move| is_new && !is_noisy(position, mv) && position.is_legal(mv);
-            self.killer = order.killer.filter(fits);
+            let (position, is_new) = (self.position, order.killer != self.table_move);
+            let fits = |&mv: &Move| !is_noisy(position, mv) && position.is_legal(mv);
+            self.killer = order.killer.filter(|_| is_new && !self.only_checks).filter(fits);
             if self.killer.is_some() {
                 return self.killer;
             }
         }
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
-            generate_quiet(stack, position, history, order, self.only_checks);
+            self.generate_quiet(stack, history, order);
         }
         if self.stage == Stage::Quiet {
             if let Some(candidate) = self.take_best(stack) {
@@ -161,48 +179,63 @@ impl Picker {
         (self.next <= self.bad_end).then(|| stack[self.next - 1].mv)
     }
 
-    /// One step of a selection sort, as most nodes need only the first few moves.
-    #[inline]
+    #[inline(always)]
     fn take_best(&mut self, stack: &mut [Candidate]) -> Option<Candidate> {
-        const PLACES: i32 = 1024;
         loop {
-            // With its place in the low bits, the best is found without a branch.
-            let rest = &mut stack[self.next..];
-            let ranked = rest.iter().zip(0..).map(|(each, place)| each.priority * PLACES + place);
-            let place = ranked.max()?.rem_euclid(PLACES) as usize;
-            let best = rest[place];
-            rest[place] = rest[0];
+            let best = *stack.get(self.next)?;
             self.next += 1;
+            self.line_up_best(stack);
             if Some(best.mv) != self.table_move && Some(best.mv) != self.killer {
                 return Some(best);
             }
         }
     }
-}
 
-fn generate_noisy(stack: &mut Vec<Candidate>, position: &Position, history: &History) {
-    stack.extend(position.captures_and_promotions().iter().map(|&mv| {
-        let priority = VICTIM_WEIGHT * exchange::gain(position, mv).0 + history.noisy(position, mv);
-        // Other things being equal, the cheaper piece takes first.
-        Candidate { mv, priority: priority - mv.kind().index() as i32 }
-    }));
-}
+    /// One step of a selection sort, as most nodes need only the first few moves. It is taken a
+    /// move early, so that the table's entry arrives while the move before is being searched.
+    #[inline(always)]
+    fn line_up_best(&self, stack: &mut [Candidate]) {
+        // With its place in the low bits, the best is found without a branch.
+        const PLACES: i32 = 1024;
+        let rest = &mut stack[self.next..];
+        let ranked = rest.iter().zip(0..).map(|(each, place)| each.priority * PLACES + place);
+        if let Some(best) = ranked.max() {
+            rest.swap(0, best.rem_euclid(PLACES) as usize);
+            self.table.prefetch(self.position.likely_key_after(rest[0].mv));
+        }
+    }
 
-fn generate_quiet(
-    stack: &mut Vec<Candidate>,
-    position: &Position,
-    history: &History,
-    order: &QuietOrder,
-    only_checks: bool,
-) {
-    let mut moves = MoveList::new();
-    let anywhere = if only_checks { Bitboard::EMPTY } else { Bitboard::FULL };
-    position.generate(Selection::Quiet, |set| {
-        let wanted = anywhere | order.checks.of(set.kind());
-        set.ending_on(wanted).for_each(|mv| moves.push(mv));
-    });
-    stack.extend(moves.iter().map(|&mv| {
-        let bonus = CHECK_BONUS * i32::from(order.checks.is_direct_check(mv));
-        Candidate { mv, priority: history.quiet(&order.context, mv) + bonus }
-    }));
+    fn generate_noisy(&self, stack: &mut Vec<Candidate>, history: &History) {
+        let position = self.position;
+        position.generate(
+            Selection::CapturesAndPromotions,
+            #[inline(always)]
+            |set| {
+                set.for_each(|mv| stack.push(Candidate { mv, priority: 0 }));
+            },
+        );
+        for Candidate { mv, priority } in &mut stack[self.next..] {
+            let gain = VICTIM_WEIGHT * exchange::gain(position, *mv).0;
+            // Other things being equal, the cheaper piece takes first.
+            *priority = gain + history.noisy(position, *mv) - mv.kind().index() as i32;
+        }
+        self.line_up_best(stack);
+    }
+
+    fn generate_quiet(&self, stack: &mut Vec<Candidate>, history: &History, order: &QuietOrder) {
+        let anywhere = if self.only_checks { Bitboard::EMPTY } else { Bitboard::FULL };
+        self.position.generate(
+            Selection::Quiet,
+            #[inline(always)]
+            |set| {
+                let wanted = anywhere | order.checks.of(set.kind());
+                set.ending_on(wanted).for_each(|mv| stack.push(Candidate { mv, priority: 0 }));
+            },
+        );
+        for Candidate { mv, priority } in &mut stack[self.next..] {
+            let bonus = CHECK_BONUS * i32::from(order.checks.is_direct_check(*mv));
+            *priority = history.quiet(&order.context, *mv) + bonus;
+        }
+        self.line_up_best(stack);
+    }
 }

@@ -81,6 +81,18 @@ impl Table {
         self.age = (self.age + 1) % AGES;
     }
 
+    /// Starts to bring a key's bucket into the cache. Waiting for it was the search's largest cost.
+    #[inline]
+    #[allow(unsafe_code, unused_variables, reason = "only some targets have the instruction")]
+    pub(crate) fn prefetch(&self, key: u64) {
+        // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(self.bucket(key)).cast());
+        }
+    }
+
     /// The entry for a position that is `ply` plies from the root.
     #[inline]
     pub(crate) fn get(&self, key: u64, ply: usize) -> Option<Entry> {

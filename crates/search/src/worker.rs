@@ -79,21 +79,28 @@ impl<'a, R: Recorder> Worker<'a, R> {
         }
     }
 
-    /// Makes a move, and returns the position after it. This is what counts as a node.
+    /// Follows a move from `position` to `next`. This is what counts as a node.
     #[inline(always)]
-    fn make(&mut self, position: &Position, mv: Move) -> Result<Position, Stopped> {
+    fn make(&mut self, position: &Position, mv: Move, next: &Position) -> Result<(), Stopped> {
         self.watch.count_node()?;
         self.recorder.record(|counts| counts.nodes += 1);
-        let next = position.after(mv);
         self.memory.evaluator.push(position, mv);
-        self.path.push(Some(mv), &next);
-        Ok(next)
+        self.path.push(Some(mv), next);
+        Ok(())
     }
 
     #[inline(always)]
     fn unmake(&mut self) {
         self.memory.evaluator.pop();
         self.path.pop();
+    }
+
+    /// Asks early for the table's entry after a move that is likely to be searched.
+    #[inline(always)]
+    fn prefetch_after(&self, position: &Position, mv: Option<Move>) {
+        if let Some(mv) = mv {
+            self.table.prefetch(position.likely_key_after(mv));
+        }
     }
 
     /// The table's entry. Its move is unchecked.

@@ -5,10 +5,10 @@ use plyforge_eval::tuning::{self, Trace};
 use crate::{Result, Sample};
 
 /// A result is a noisy teacher, so the rest of the target is what the search expected.
-const RESULT_SHARE: f32 = 0.5;
+const RESULT_SHARE: f32 = 0.25;
 /// The cost of moving a weight by a centipawn, squared, against the summed squared error. It keeps
 /// a weight that the games say little about near its old value.
-const INERTIA: f32 = 0.002;
+const INERTIA: f32 = 0.0015;
 const EPOCHS: usize = 24;
 const BATCH: usize = 8192;
 const FIRST_STEP: f32 = 1.0;

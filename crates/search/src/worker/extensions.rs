@@ -34,9 +34,9 @@ impl<R: Recorder> Worker<'_, R> {
             return self.singular_extension(node, entry.score);
         }
         // A check that gives nothing away forces the reply, and so costs little to follow.
-        let is_sound_check =
-            choice.is_direct_check && exchange::wins_at_least(node.position, choice.mv, Score(0));
-        Ok(Extension::Plies(is_sound_check.into()))
+        let is_sound =
+            || choice.is_safe || exchange::wins_at_least(node.position, choice.mv, Score(0));
+        Ok(Extension::Plies(i32::from(choice.is_direct_check && is_sound())))
     }
 
     /// The table's move is singular if a shallow search finds that no other comes near it. The

@@ -27,6 +27,8 @@ pub(super) struct Choice {
     pub(super) number: usize,
     pub(super) is_noisy: bool,
     pub(super) is_direct_check: bool,
+    /// Whether it is known, without working out the exchange, to lose no material.
+    pub(super) is_safe: bool,
     pub(super) is_killer: bool,
     pub(super) history: i32,
 }
@@ -42,21 +44,20 @@ impl<R: Recorder> Worker<'_, R> {
     /// The best of the node's moves, unless it has none.
     pub(super) fn search_moves(&mut self, node: &Node<'_>) -> Result<Option<Best>, Stopped> {
         let (position, mut window) = (node.position, node.window);
+        self.prefetch_after(position, self.path.back(0).killer);
         let order = self.quiet_order(position);
-        let mut picker = Picker::new(&self.candidates, node.table_move, Score(0));
+        let mut picker = Picker::new(position, self.table, &self.candidates, node.table_move);
         let mut best = Best { score: -Score::INFINITE, mv: None };
         let (mut seen, mut failures) = (0, Failures::default());
         // Nothing is pruned until some move is known not to be mated.
         let may_prune = |best: Best| !node.is_root && !best.score.is_loss() && has_pieces(position);
 
-        while let Some(mv) =
-            picker.next(&mut self.candidates, position, &self.memory.history, &order)
-        {
+        while let Some(mv) = picker.next(&mut self.candidates, &self.memory.history, &order) {
             if Some(mv) == node.excluded || node.is_root && !self.root.allows(mv) {
                 continue;
             }
             seen += 1;
-            let choice = self.describe(node, &order, mv, seen);
+            let choice = self.describe(node, &order, mv, seen, picker.is_at_good_noisy());
 
             // Step 7a. Pass over a move that is very unlikely to be best.
             if !(may_prune(best) && is_hopeless(node, &choice)) {
@@ -101,13 +102,22 @@ impl<R: Recorder> Worker<'_, R> {
     }
 
     #[inline(always)]
-    fn describe(&self, node: &Node<'_>, order: &QuietOrder, mv: Move, number: usize) -> Choice {
+    fn describe(
+        &self,
+        node: &Node<'_>,
+        order: &QuietOrder,
+        mv: Move,
+        number: usize,
+        is_good_noisy: bool,
+    ) -> Choice {
         let (is_noisy, history) = (is_noisy(node.position, mv), &self.memory.history);
+        let is_attacked = |square| order.context.threats.contains(square);
         Choice {
             mv,
             number,
             is_noisy,
             is_direct_check: order.checks.is_direct_check(mv),
+            is_safe: is_good_noisy | !(is_attacked(mv.from()) | is_attacked(mv.to())),
             is_killer: Some(mv) == order.killer,
             history: if is_noisy {
                 history.noisy(node.position, mv)

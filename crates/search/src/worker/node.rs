@@ -143,6 +143,7 @@ impl<R: Recorder> Worker<'_, R> {
         kind: Kind,
         entry: Option<Entry>,
     ) -> Node<'p> {
+        self.prefetch_after(position, entry.and_then(|entry| entry.mv));
         let raw_evaluation = self.raw_evaluation(position, entry);
         if entry.is_none() {
             self.table.put(position.key(), 0, Entry::of_evaluation(raw_evaluation));

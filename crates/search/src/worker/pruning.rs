@@ -51,6 +51,7 @@ impl<R: Recorder> Worker<'_, R> {
         else {
             return Ok(None);
         };
+        self.table.prefetch(passed.key());
         let depth = node.depth - null_move_reduction(node.depth, lead);
         self.path.push(None, &passed);
         let score = -self.search(&passed, -window, depth, node.kind.reply())?;
@@ -83,12 +84,14 @@ impl<R: Recorder> Worker<'_, R> {
             return Ok(None);
         }
         let first = node.table_move.filter(|&mv| is_noisy(position, mv));
-        let mut picker = Picker::new(&self.candidates, first, window.beta - evaluation);
+        let mut picker = Picker::new(position, self.table, &self.candidates, first)
+            .with_threshold(window.beta - evaluation);
         let mut cutoff = None;
         while cutoff.is_none()
-            && let Some(mv) = picker.next_good(&mut self.candidates, position, &self.memory.history)
+            && let Some(mv) = picker.next_good(&mut self.candidates, &self.memory.history)
         {
-            let next = self.make(position, mv)?;
+            let next = position.after(mv);
+            self.make(position, mv, &next)?;
             let mut score = -self.quiesce(&next, -window, Kind::All)?;
             if score >= window.beta {
                 score = -self.search(&next, -window, depth, node.kind.reply())?;
@@ -127,7 +130,7 @@ pub(super) fn is_hopeless(node: &Node<'_>, choice: &Choice) -> bool {
         }
         quiet_exchange_margin(depth)
     };
-    !exchange::wins_at_least(node.position, choice.mv, margin)
+    !choice.is_safe && !exchange::wins_at_least(node.position, choice.mv, margin)
 }
 
 /// Roughly the depth that a quiet move would get.

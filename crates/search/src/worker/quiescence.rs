@@ -67,9 +67,9 @@ impl<R: Recorder> Worker<'_, R> {
         standing: Score,
     ) -> Result<Best, Stopped> {
         let mut best = Best { score: standing, mv: None };
-        let mut picker = Picker::new(&self.candidates, first, Score(0));
+        let mut picker = Picker::new(position, self.table, &self.candidates, first);
         while best.score < window.beta
-            && let Some(mv) = picker.next_good(&mut self.candidates, position, &self.memory.history)
+            && let Some(mv) = picker.next_good(&mut self.candidates, &self.memory.history)
         {
             let at_most = standing + exchange::gain(position, mv) + QUIESCENCE_MARGIN;
             if at_most <= window.alpha {
@@ -92,10 +92,9 @@ impl<R: Recorder> Worker<'_, R> {
     ) -> Result<Best, Stopped> {
         let mut best = Best { score: Score::mated_at(self.path.ply()), mv: None };
         let order = self.quiet_order(position);
-        let mut picker = Picker::new(&self.candidates, first, Score(0));
+        let mut picker = Picker::new(position, self.table, &self.candidates, first);
         while best.score < window.beta
-            && let Some(mv) =
-                picker.next(&mut self.candidates, position, &self.memory.history, &order)
+            && let Some(mv) = picker.next(&mut self.candidates, &self.memory.history, &order)
         {
             if !best.score.is_loss() && !is_noisy(position, mv) {
                 break;
@@ -116,7 +115,8 @@ impl<R: Recorder> Worker<'_, R> {
         best: &mut Best,
     ) -> Result<(), Stopped> {
         let alpha = window.alpha.max(best.score);
-        let next = self.make(position, mv)?;
+        let next = position.after(mv);
+        self.make(position, mv, &next)?;
         self.recorder.record(|counts| counts.quiescence_nodes += 1);
         let score = -self.quiesce(&next, -Window { alpha, ..window }, kind)?;
         self.unmake();

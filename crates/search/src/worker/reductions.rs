@@ -23,7 +23,8 @@ impl<R: Recorder> Worker<'_, R> {
         extension: i32,
         best: Score,
     ) -> Result<Score, Stopped> {
-        let next = self.make(node.position, choice.mv)?;
+        let next = node.position.after(choice.mv);
+        self.make(node.position, choice.mv, &next)?;
         self.path.ahead(0).double_extensions += u8::from(extension > 1);
         let mut depth = node.depth - 1 + extension;
         let (narrow, is_first) = (-Window::above(window.alpha), choice.number == 1);
