@@ -12,5 +12,6 @@ pub(super) fn run(context: &Context) -> Result<()> {
     let mut bench = context.product.command(["bench", "--baseline", BASELINE]);
     bench.current_dir(root()).run().with_context(|| {
         format!("if the search was meant to change, announce it: plyforge bench --save {BASELINE}")
-    })
+    })?;
+    context.compare(&[])
 }
