@@ -5,6 +5,7 @@
 mod castling;
 mod check;
 mod en_passant;
+mod ending;
 mod extremes;
 mod pin;
 mod promotion;
@@ -19,6 +20,7 @@ use std::hash::Hash;
 use fastrand::Rng;
 use plyforge_movegen::{Color, Position};
 
+pub(crate) use self::ending::ending;
 use self::sketch::Sketch;
 pub(crate) use self::tour::Tour;
 use crate::{Query, Scope};

@@ -73,15 +73,17 @@ impl<'a> Examiner<'a> {
     }
 
     /// Follows a fault down the tree and along its moves, as far as it still shows. Nothing is
-    /// left of it only if a known gap is the cause.
-    pub(crate) fn descend(&mut self, mut fault: Fault) -> Result<Option<Fault>> {
+    /// left of it only if a known gap is the cause. A crash or a hang, which may be slow to show, is
+    /// followed only `until` then.
+    pub(crate) fn descend(&mut self, mut fault: Fault, until: Instant) -> Result<Option<Fault>> {
         'closer: loop {
             let (symptom, mut is_excused) = (fault.symptom(), false);
-            // A crash must not be lost to a wrong count that happens to lie on its way.
-            let is_failure = matches!(symptom, Symptom::Failure(_));
             for query in closer_queries(&fault) {
+                if fault.actual.is_err() && Instant::now() > until {
+                    break;
+                }
                 match self.examine(&query)? {
-                    Verdict::Wrong(closer) if !is_failure || closer.symptom() == symptom => {
+                    Verdict::Wrong(closer) if accounts_for(&closer, &fault) => {
                         fault = *closer;
                         continue 'closer;
                     }
@@ -111,7 +113,7 @@ impl<'a> Examiner<'a> {
                     continue;
                 }
                 if let Verdict::Wrong(smaller) = self.examine(&query)?
-                    && let Some(smaller) = self.descend(*smaller)?
+                    && let Some(smaller) = self.descend(*smaller, until)?
                     && is_same(&fault, &smaller, focus)
                 {
                     fault = smaller;
@@ -185,6 +187,13 @@ fn closer_queries(fault: &Fault) -> Vec<Query> {
     queries.extend((0..plies).map(|length| query.prefix(length)));
     queries.extend((1..plies).rev().map(|skipped| query.skipping(skipped)));
     queries
+}
+
+/// A crash must not be lost to a wrong count that happens to lie on its way. But a generator that
+/// counts far too much is slow for that reason, and does not hang.
+fn accounts_for(closer: &Fault, fault: &Fault) -> bool {
+    let is_swollen = closer.actual.as_ref().is_ok_and(|&actual| actual > 2 * closer.expected);
+    fault.actual.is_ok() || closer.symptom() == fault.symptom() || fault.is_hang() && is_swollen
 }
 
 fn is_same(fault: &Fault, other: &Fault, focus: Option<Flaw>) -> bool {

@@ -1,6 +1,7 @@
 //! Naming the rule that a fault breaks, from a position with nothing to spare.
 
 mod extra;
+mod guess;
 mod missing;
 mod state;
 
@@ -74,29 +75,7 @@ fn wrong_list(fault: &Fault, focus: Option<Flaw>) -> Reason {
     let reasons =
         fault.flaws.iter().map(|&each| (Some(each) != focus, flaw(&position, &fault.flaws, each)));
     let best = reasons.min_by_key(|(is_aside, reason)| (*is_aside, reason.rule as usize));
-    best.map_or_else(|| guess(fault), |(_, reason)| reason)
-}
-
-/// From a bare total: the most particular rule that governs as many moves as are wrong.
-fn guess(fault: &Fault) -> Reason {
-    let (position, surplus) = (fault.query.end(), fault.surplus());
-    let flaws: Vec<_> = match surplus {
-        ..0 => position.legal_moves().into_iter().map(Flaw::Missing).collect(),
-        _ => near_misses(&position).into_iter().map(Flaw::Extra).collect(),
-    };
-    let reasons: Vec<_> = flaws.iter().map(|&each| flaw(&position, &[], each)).collect();
-    let governed = |rule| reasons.iter().filter(|reason| reason.rule == rule).count() as u128;
-    let wrong = surplus.unsigned_abs();
-    let fitting = reasons.iter().filter(|reason| governed(reason.rule) >= wrong);
-    let likeliest =
-        fitting.min_by_key(|reason| (governed(reason.rule) > wrong, reason.rule as usize));
-    let (moves, way) =
-        (if wrong == 1 { "move" } else { "moves" }, if surplus < 0 { "few" } else { "many" });
-    let counted = format!("It counts {wrong} {moves} too {way}, and does not say which.");
-    match likeliest {
-        Some(reason) => reason.rule.because(format!("{counted} Most likely {}", reason.text)),
-        None => Rule::Other.because(counted),
-    }
+    best.map_or_else(|| guess::guess(fault), |(_, reason)| reason)
 }
 
 /// Blames what shrinking could not remove, if that has no bearing on the move itself.
@@ -107,6 +86,9 @@ fn by_circumstance(fault: &Fault, reason: Reason) -> Reason {
                 reason.text.split_once(':').unwrap_or((reason.text.trim_end_matches('.'), ""));
             rule.because(format!("{symptom}, but only when {text}."))
         }
+        None if fault.expected > 1 && matches!(fault.actual, Ok(0)) => reason
+            .rule
+            .because(format!("{} It has no move at all, as if the game were over.", reason.text)),
         None => reason,
     }
 }

@@ -63,6 +63,7 @@ rules! {
     MakePromotion "make-promotion" "Making a promotion.",
     MakeCapture "make-capture" "Making a capture.",
     MakeMove "make-move" "Making a quiet move.",
+    Repetition "repetition" "A position that repeats still has its moves.",
     LongGame "long-game" "Making very many moves.",
     UnmakeCastling "unmake-or-hash-castling" "Taking back or hashing castling and its rights.",
     UnmakeEnPassant "unmake-or-hash-en-passant" "Taking back or hashing en passant.",

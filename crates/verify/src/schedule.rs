@@ -16,7 +16,7 @@ use plyforge_perft::Counter;
 use self::listed::Listed;
 pub(crate) use self::tree::Tree;
 use crate::Query;
-use crate::coverage::{Atlas, Game, Tour};
+use crate::coverage::{Atlas, Game, Tour, ending};
 use crate::error::Result;
 use crate::plausible::LAST_HALFMOVE;
 
@@ -29,7 +29,7 @@ const SMALL_COUNT: u128 = 1_500;
 const COUNTS: [(Start, u128, u32); 4] = [
     (games::opening, SMALL_COUNT, 3),
     (games::opening, 40_000, 2),
-    (games::ending, 300_000, 3),
+    (|_, game, rng| ending(game, rng), 400_000, 3),
     (games::opening, 2_000_000, 1),
 ];
 const DEEPEST_GENERATED: u32 = 6;

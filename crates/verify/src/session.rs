@@ -154,7 +154,7 @@ impl Session<'_> {
         let mut schedule = Schedule::new(self.atlas, self.game, listed, self.max_depth(), seed);
         while self.report.positions == 0 || !self.time_left().is_zero() && !self.has_found_enough()
         {
-            let (began, slice) = (Instant::now(), self.time_left().min(self.time / 20));
+            let (began, slice) = (Instant::now(), self.time_left().min(self.time / 10));
             let affordable = self.examiner.generator.pace.nodes_within(slice);
             let query = schedule.next(&self.examiner.counter, affordable)?;
             self.report.unasked = schedule.unasked();

@@ -1,5 +1,6 @@
 //! `plyforge verify`.
 
+mod gaps;
 mod html;
 mod json;
 mod junit;
@@ -23,7 +24,7 @@ use crate::options::seed::Seed;
 use crate::report::files::OutputFile;
 use crate::report::output;
 use crate::report::progress::Progress;
-use crate::report::table::{counted, grouped};
+use crate::report::table::counted;
 
 /// Find, shrink and explain the faults in a move generator
 #[derive(Debug, clap::Args)]
@@ -136,7 +137,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let prints_text = printed_files == 0 && !args.json;
     let (positions, settings) = (args.positions()?, args.settings());
     let run = search(args.connect()?, positions, &settings, prints_text)?;
-    warn_of_gaps(&run.report, &settings, args.depth);
+    gaps::warn(&run.report, &settings, args.depth);
 
     // The files come last, so that a failure to write one cannot lose the result.
     let printed = match args.json {
@@ -233,38 +234,6 @@ fn search(
         _ => {}
     });
     printed.map(|()| Run { name, dialect, seed, report })
-}
-
-/// Says what a run has left unchecked, so that a pass is not taken for more than it is.
-fn warn_of_gaps(report: &Report, settings: &Settings, wanted_depth: Option<u32>) {
-    if report.implausible > 0 {
-        let positions = counted(report.implausible, "position");
-        output::warn(format_args!(
-            "left out {positions} that no game reaches; --unreachable keeps them"
-        ));
-    }
-    if report.error.is_some() || settings.max_findings == Some(report.findings.len()) {
-        return;
-    }
-    if report.unasked > 0 {
-        let positions = counted(report.unasked, "position");
-        output::warn(format_args!(
-            "there was no time for {positions} of the suites; give it more --time"
-        ));
-    }
-    let (reached, total) = report.classes();
-    match report.depth {
-        Some(depth) if Some(depth) < wanted_depth && report.findings.is_empty() => {
-            output::warn(format_args!("--time or --max-depth ended the run at depth {depth}"));
-        }
-        None if reached < total => output::warn(format_args!(
-            "the engine got through only {}, and {} of {} classes; give it more --time",
-            counted(report.positions, "position"),
-            grouped(reached),
-            grouped(total)
-        )),
-        _ => {}
-    }
 }
 
 /// With nothing found, the file may hold the tests that an earlier run saved.

@@ -90,7 +90,9 @@ impl Engine {
         }
         match line.rsplit_once(' ').unwrap_or((line, "")) {
             ("uci", _) => {
-                println!("id name Faulty\noption name UCI_Chess960 type check default false\nuciok");
+                println!(
+                    "id name Faulty\noption name UCI_Chess960 type check default false\nuciok"
+                );
             }
             ("isready", _) => println!("readyok"),
             ("setoption name UCI_Chess960 value", value) => self.king_takes_rook = value == "true",

@@ -30,6 +30,9 @@ pub(super) fn played(fault: &Fault, symptom: Reason) -> Reason {
         _ if query.moves.len() >= LONG_GAME => {
             Rule::LongGame.because(format!("it takes a game of {} plies", query.moves.len()))
         }
+        _ if matches!(fault.actual, Ok(0)) && query.start.repeats(&query.end()) => {
+            Rule::Repetition.because("a repetition must not stop a count")
+        }
         (Rule::CastlingRights, _) => Rule::CastlingRights.because(how_a_right_was_lost(query)),
         (Rule::Castling | Rule::CastlingRookAttacked, _) => {
             Rule::CastlingRights.because("a castling right is lost that should remain")

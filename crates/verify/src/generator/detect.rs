@@ -41,11 +41,13 @@ impl Generator {
         let commands = given.command.as_deref().map_or(COMMANDS.to_vec(), |command| vec![command]);
         let timeout = self.pace.timeout();
         let mut trials = self.try_commands(&commands, given, MOMENT.min(timeout / 10))?;
-        if !trials.iter().any(|trial| trial.outcome == Outcome::Counts) {
-            let is_any_busy = trials.iter().any(|trial| trial.outcome == Outcome::Busy);
-            let slow = if is_any_busy { Outcome::Busy } else { Outcome::Silent };
-            let again = trials.iter().filter(|trial| trial.outcome == slow);
-            let again: Vec<_> = again.map(|trial| trial.command).collect();
+        if !trials.iter().any(|trial| trial.outcome == Outcome::Counts && !trial.is_cut_short) {
+            let is_any_cut_short = trials.iter().any(|trial| trial.is_cut_short);
+            let needs_longer = |trial: &&Trial<'_>| {
+                trial.is_cut_short || !is_any_cut_short && trial.outcome == Outcome::Silent
+            };
+            let again: Vec<_> =
+                trials.iter().filter(needs_longer).map(|trial| trial.command).collect();
             let wait = timeout / 2 / again.len().max(1) as u32;
             for retried in self.try_commands(&again, given, wait)? {
                 let first = trials.iter().position(|trial| trial.command == retried.command);

@@ -25,6 +25,8 @@ pub(super) struct Dialect {
     pub(super) splits_moves: bool,
     /// Whether the sample's total was right, or the sum of its moves.
     pub(super) is_certain: bool,
+    /// Whether the sample had no total, and its moves do not come to the right one.
+    pub(super) may_be_partial: bool,
     total: Option<Label>,
     /// Whether the totals of all lesser depths come first.
     totals_each_depth: bool,
@@ -69,11 +71,13 @@ impl Dialect {
         let certain = numbers.iter().position(|&((_, number), _)| is_right(number));
         let likely = || {
             numbers.iter().rposition(|((label, number), _)| {
-                total_label.is_some() || label.suggests_total(*number)
+                total_label.is_some() || label.suggests_total(*number, numbers.len())
             })
         };
         let mut dialect = Self { lists_moves, is_certain: certain.is_some(), ..Self::default() };
-        let Some(index) = certain.or_else(likely) else { return lists_moves.then_some(dialect) };
+        let Some(index) = certain.or_else(likely) else {
+            return lists_moves.then_some(Self { may_be_partial: sum != SAMPLE_NODES, ..dialect });
+        };
         let ((label, _), moves_before) = &numbers[index];
         dialect.totals_each_depth = numbers[..index].iter().any(|((other, _), _)| other == label);
         dialect.ends_with_total = *moves_before == counts.len();
@@ -108,6 +112,7 @@ impl Default for Dialect {
             king_takes_rook: false,
             splits_moves: false,
             is_certain: false,
+            may_be_partial: false,
             total: None,
             totals_each_depth: false,
         }
@@ -123,10 +128,12 @@ pub(super) fn with_depth(command: &str, depth: impl Display) -> String {
 
 impl Label {
     /// For a generator that gets even the sample wrong.
-    fn suggests_total(&self, number: u128) -> bool {
+    fn suggests_total(&self, number: u128, numbers_printed: usize) -> bool {
         match self {
             Self::After(word, 0) | Self::Leading(0, Some(word)) => TOTAL_WORDS.contains(&&**word),
-            Self::Leading(0, None) => (SAMPLE_NODES / 4..SAMPLE_NODES * 4).contains(&number),
+            Self::Leading(0, None) if numbers_printed == 1 => {
+                (SAMPLE_NODES / 4..SAMPLE_NODES * 4).contains(&number)
+            }
             _ => false,
         }
     }

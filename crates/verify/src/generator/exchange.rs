@@ -15,7 +15,7 @@ use crate::{Kind, Query};
 pub(crate) type Answer = Result<Count, Failure>;
 
 /// What a generator counted.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Count {
     pub(crate) total: u128,
     /// Each move with its count, unless it gave only the total.

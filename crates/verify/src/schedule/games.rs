@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use plyforge_movegen::PieceKind::{King, Pawn, Rook};
-use plyforge_movegen::{Bitboard, Color, Move, Position};
+use plyforge_movegen::{Bitboard, Move, Position};
 use plyforge_notation::double_chess960_start;
 
 use crate::Query;
@@ -29,21 +29,6 @@ pub(super) fn opening(atlas: &Atlas, game: Game, rng: &mut Rng) -> Position {
         0 => extend(start(game, rng), rng.usize(..80), game, rng).end(),
         _ => atlas.sample(rng).start,
     }
-}
-
-/// A position of four pieces, with a castling right or with pawns that can pass each other.
-pub(super) fn ending(atlas: &Atlas, game: Game, rng: &mut Rng) -> Position {
-    let wants_right = rng.bool() && !game.scope.skip_castling;
-    let suits = |position: &Position| {
-        let (board, pawns) = (position.board(), position.board().by_kind(Pawn));
-        let is_opposed = Color::ALL.into_iter().all(|color| (pawns & board.by_color(color)).any());
-        board.occupied().len() == 4
-            && if wants_right { position.castling_rooks().any() } else { is_opposed }
-    };
-    std::iter::repeat_with(|| atlas.sample(rng).start)
-        .take(1000)
-        .find(suits)
-        .unwrap_or(start(game, rng).start)
 }
 
 fn start(game: Game, rng: &mut Rng) -> Query {

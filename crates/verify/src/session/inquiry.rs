@@ -41,7 +41,10 @@ impl Session<'_> {
         if seen.is_hang() {
             self.examiner.care = Care::Quick(LATE_AGAIN);
         }
-        let Some(fault) = self.examiner.descend(seen.clone())? else { return Ok(false) };
+        let Some(fault) = self.examiner.descend(seen.clone(), Instant::now() + TIME_TO_SHRINK)?
+        else {
+            return Ok(false);
+        };
         let (lead, focus) = self.freshest_lead(&fault);
         let sightings = self.leads.entry(lead).or_default();
         sightings.count += 1;
@@ -107,7 +110,7 @@ impl Session<'_> {
             });
         }
         if matches!(fault.symptom(), Symptom::List | Symptom::Played) && !fault.is_listed {
-            self.examiner.identify(&mut fault)?;
+            self.examiner.identify(&mut fault, until)?;
         }
         let (kind, reason) = explain::explain(&fault, focus);
         Ok(Diagnosis { fault, kind, reason })
@@ -134,7 +137,7 @@ impl Session<'_> {
                 )));
             }
         };
-        let Some(fault) = self.examiner.descend(fault)? else { return Ok(None) };
+        let Some(fault) = self.examiner.descend(fault, until)? else { return Ok(None) };
         let focus = fault.flaws.first().copied();
         let found = self.diagnose(fault, focus, until)?;
         Ok(Some(match needs_prelude {

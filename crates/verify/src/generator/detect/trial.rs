@@ -31,6 +31,8 @@ pub(super) struct Trial<'a> {
     /// The engine, if it counted and is ready for more.
     pub(super) process: Option<Process>,
     pub(super) time: Duration,
+    /// Whether it may still have been counting when the wait ended.
+    pub(super) is_cut_short: bool,
     evidence: Evidence,
 }
 
@@ -79,6 +81,11 @@ impl<'a> Trial<'a> {
             _ if dialect.is_some() => Outcome::Counts,
             _ => listener.excuse(command),
         };
+        let is_cut_short = match outcome {
+            Outcome::Counts => dialect.as_ref().is_some_and(|dialect| dialect.may_be_partial),
+            Outcome::Refuses | Outcome::Busy | Outcome::Garbles => !listener.is_ready,
+            _ => false,
+        };
         let Listener { mut process, lines, .. } = listener;
         let mut evidence = process.evidence();
         let shown = lines.iter().filter(|line| !line.is_empty()).take(5);
@@ -91,7 +98,7 @@ impl<'a> Trial<'a> {
             .filter(|_| outcome == Outcome::Counts)
             .map(|dialect| (dialect, process))
             .unzip();
-        Ok(Self { command, outcome, dialect, process, time, evidence })
+        Ok(Self { command, outcome, dialect, process, time, is_cut_short, evidence })
     }
 }
 
