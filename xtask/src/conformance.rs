@@ -1,6 +1,7 @@
 //! Checks against public test files, which are kept outside the project.
 
 mod engine;
+mod jobs;
 mod perft;
 mod pgn;
 mod sprt;
@@ -41,6 +42,7 @@ const PARTS: &[Part<Context>] = &[
     ("winnable", winnable::run),
     ("engine", engine::run),
     ("sprt", sprt::run),
+    ("jobs", jobs::run),
 ];
 
 pub(crate) fn run(args: Args, product: Product) -> Result<()> {

@@ -11,6 +11,12 @@ use rayon::prelude::*;
 use crate::record::Record;
 use crate::{Error, Flaw, Job, Maker, Work};
 
+/// Results are read so many at a time, so that their attachments are never all in memory.
+const PORTION: usize = 1024;
+
+/// Reading many small files is mostly waiting for a disk, so it takes more threads than cores.
+const READERS: usize = 16;
+
 /// The results of a job, as far as they have been read.
 pub struct Ledger<'a, W: Work> {
     pub(crate) job: &'a Job<W>,
@@ -51,10 +57,16 @@ pub struct Conflict {
 }
 
 impl<W: Work> Job<W> {
-    /// Reads every result, on the current rayon pool. It writes nothing.
+    /// Reads every result. It writes nothing.
     pub fn ledger(&self) -> Result<Ledger<'_, W>, Error> {
         let mut ledger = Ledger::new(self)?;
-        ledger.read(self.folder.all_results()?)?;
+        let files = self.folder.all_results()?;
+        if files.len() <= PORTION {
+            ledger.read(files)?;
+        } else {
+            let readers = rayon::ThreadPoolBuilder::new().num_threads(READERS).build();
+            readers.map_err(Error::work)?.install(|| ledger.read(files))?;
+        }
         Ok(ledger)
     }
 }
@@ -164,8 +176,7 @@ impl<'a, W: Work> Ledger<'a, W> {
         files.retain(|file| !self.seen.contains(file));
         files.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
         let job = self.job;
-        // In portions, so that the attachments are never all in memory.
-        for files in files.chunks(512) {
+        for files in files.chunks(PORTION) {
             let records: Vec<_> = files.par_iter().map(|file| job.read(file)).collect();
             for (file, record) in files.iter().cloned().zip(records) {
                 match record {
