@@ -44,7 +44,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     builds: Builds,
 
-    /// The longest that the comparison may take, apart from builds and games
+    /// The time allowed, apart from builds and games; one round is always played
     #[arg(long, value_name = "T", default_value = "60s", value_parser = duration::parse)]
     time: Duration,
 

@@ -52,7 +52,8 @@ impl Calibration {
         let allowance = (settings.time / SHARE_OF_TIME / count as u32).max(STRETCH * TURN);
         let core = clock::one_core(runners);
         let mut sessions = runners.as_ref().try_map(|runner| runner.start(settings.work))?;
-        let rungs = (0..count).map(|nth| nth * tasks.len() / count);
+        // The offset keeps the sample from falling in step with a suite's own pattern.
+        let rungs = (0..count).map(|nth| nth * tasks.len() / count + nth % (tasks.len() / count));
         let rungs = rungs.map(|index| {
             let is_shared = core.as_ref().is_some_and(OneCore::is_shared);
             deepen(&mut sessions, index, &tasks[index], allowance, is_shared)

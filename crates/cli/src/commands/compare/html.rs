@@ -46,7 +46,8 @@ fn plot(comparison: &Comparison, margin: f64) -> Value {
         };
         let [low, dot, high] = [speed.low, speed.ratio, speed.high].map(|ratio| axis.x(ratio));
         let name = console::truncate_str(name, NAME_WIDTH, "…");
-        context! { name, colour, low, dot, high, text => findings::speed(speed) }
+        let is_bounded = speed.high.is_finite();
+        context! { name, colour, is_bounded, low, dot, high, text => findings::speed(speed) }
     });
     context! {
         bars => bars.collect::<Vec<_>>(),
