@@ -51,7 +51,7 @@ impl Runner {
         let positions = tasks.iter().map(search).collect::<Result<Vec<_>, Error>>()?;
         let nodes = signature(positions.iter().map(|searched| searched.nodes));
         let seconds = positions.iter().map(|searched| searched.seconds).sum();
-        Ok(Bench { positions, ..Bench::new(session.name(), nodes, seconds) })
+        Ok(Bench { positions, ..Bench::new(session.name(self), nodes, seconds) })
     }
 }
 

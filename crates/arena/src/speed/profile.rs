@@ -87,7 +87,7 @@ impl Runner {
             searches.push(began..wall_clock());
             on_progress(start.elapsed().div_duration_f64(sampling.time).min(1.0));
         }
-        let engine = session.name();
+        let engine = session.name(self);
         session.finish()?;
 
         let samples = read_samples(&data, sampling, &searches)?;

@@ -119,8 +119,9 @@ impl Turn {
 }
 
 impl Session {
-    pub(super) fn name(&self) -> String {
-        self.engine.name().map_or_else(|| self.engine.launch().to_string(), str::to_owned)
+    /// The name that it gave, or else the command line of `runner`.
+    pub(super) fn name(&self, runner: &Runner) -> String {
+        self.engine.name().map_or_else(|| runner.launch.to_string(), str::to_owned)
     }
 
     /// Does the task in a new game. Only the search is timed.

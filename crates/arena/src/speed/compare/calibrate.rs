@@ -59,7 +59,8 @@ impl Calibration {
             deepen(&mut sessions, index, &tasks[index], allowance, is_shared)
         });
         let rungs = rungs.collect::<Result<_, _>>()?;
-        Ok(Self { names: sessions.map(|session| session.name()), rungs })
+        let names = sessions.zip(runners.as_ref()).map(|(session, runner)| session.name(runner));
+        Ok(Self { names, rungs })
     }
 
     pub(super) fn turns(&self) -> Vec<Task> {
@@ -108,7 +109,7 @@ fn deepen(
         task.depth += 1;
         let mut turns = sessions.as_mut().try_map(|session| session.turn(&task))?;
         if core_is_shared {
-            turns.use_cpu_time();
+            clock::use_cpu_time(std::slice::from_mut(&mut turns));
         }
         let Pair { base, new } = turns;
         // The shorter time is the less likely to hold an interruption.

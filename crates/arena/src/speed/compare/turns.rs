@@ -43,7 +43,7 @@ impl<'a> Turns<'a> {
         let turn = |(nth, task)| in_turn(sessions.as_mut(), round + nth, |it| it.turn(task));
         let mut turns = self.tasks.iter().enumerate().map(turn).collect::<Result<Vec<_>, _>>()?;
         if was_shared || is_shared() {
-            turns.iter_mut().for_each(Pair::use_cpu_time);
+            clock::use_cpu_time(&mut turns);
             self.shared_rounds += 1;
         }
         self.record(turns);

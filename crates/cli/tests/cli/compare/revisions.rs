@@ -104,6 +104,21 @@ fn a_shallow_clone_without_its_submodules_is_told_what_to_fetch() {
 }
 
 #[test]
+fn a_submodule_that_is_not_checked_out_is_fetched() {
+    let (project, library) = (project(), Repository::new());
+    library.git(&["pull", project.path().join("library").to_str().unwrap(), "main"]);
+    project.git(&["submodule", "set-url", "library", library.path().to_str().unwrap()]);
+    project.commit("Move the library");
+    project.git(&["submodule", "deinit", "library"]);
+    let before = state(&project);
+    let mut command =
+        assert_cmd::Command::from_std(command(&project, ["HEAD", "."], "sh build.sh"));
+    let found = run(command.env("GIT_ALLOW_PROTOCOL", "file")).exits(0).json();
+    assert_eq!(found["signature"], json!({"base": 2 * 122, "new": 2 * 122}));
+    assert_eq!(state(&project), before);
+}
+
+#[test]
 fn an_interruption_removes_the_worktrees() {
     let project = project();
     let (before, mark) = (state(&project), project.path().join(".git/building"));
