@@ -63,12 +63,24 @@ fn planted_slowdown(context: &Context, engine: &str) -> Result<()> {
 
 fn instructions(context: &Context) -> Result<()> {
     program("valgrind", "valgrind")?;
-    let count = |depth| -> Result<u64> {
-        let mut bench = context.product.command(["bench", "--instructions", "--json"]);
-        let bench: Value = bench.args(["--option", "Hash=1", "--depth", depth]).json()?;
-        bench["instructions"].as_u64().context("no instructions were counted")
+    let bench = |depth| {
+        let mut bench = context.product.command(["bench", "--instructions", "--depth", depth]);
+        bench.args(["--option", "Hash=1"]);
+        bench
     };
-    let (first, second, shallower) = (count("5")?, count("5")?, count("2")?);
+    let count = |found: &Value| found["instructions"].as_u64().context("nothing was counted");
+    let mut baseline: Value = bench("5").args(["--save", "-"]).json()?;
+    let first = count(&baseline)?;
+
+    // A baseline with 2% fewer instructions must fail the gate.
+    baseline["instructions"] = (first - first / 50).into();
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, baseline.to_string())?;
+    let mut gate = bench("5");
+    let second =
+        count(&gate.args(["--json", "--baseline"]).arg(file.path()).json_exiting_with(&[1])?)?;
+
+    let shallower = count(&bench("2").arg("--json").json()?)?;
     ensure!(first == second, "the instructions were {first}, and then {second}");
     ensure!(shallower < first / 4, "start-up is counted: {shallower} of {first} at depth 2");
     println!("valgrind counts {first} instructions, twice");

@@ -7,7 +7,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::speed::{SUITE, mock};
-use crate::support::{ENGINE, Ran, plyforge};
+use crate::support::{ENGINE, Ran, plyforge, plyforge_in};
 
 /// Compares two stand-ins for one round, which is too few for any verdict on speed.
 fn glance(base: &str, new: &str, more: &[&str]) -> Ran {
@@ -88,7 +88,9 @@ fn a_changed_search_that_loses_its_games_fails() {
     // The stand-in answers e2e4 to everything, and so forfeits every game.
     let arguments = ["compare", ENGINE, &mock(""), "--suite", SUITE, "--time", "1ms", "--json"];
     let games = ["--play", "--", "-each", "depth=1", "-sprt", "elo0=0", "elo1=200"];
-    let found = plyforge(arguments.iter().chain(&games)).exits(1).json();
+    // The match saves each fault in the folder that it runs in.
+    let folder = tempfile::tempdir().unwrap();
+    let found = plyforge_in(&folder, arguments.iter().chain(&games)).exits(1).json();
     assert_eq!((&found["match"]["sprt"], &found["match"]["wins"]), (&json!("H0"), &json!(0)));
 }
 
