@@ -17,7 +17,7 @@ def result_on_the_board(game: chess.pgn.Game) -> str:
             sys.exit(f"play goes on after {board.fen()} in\n{game}")
         board.push(move)
     # python-chess does not know blocked positions; Plyforge's proofs have checks of their own.
-    is_blocked = game.end().comment.endswith("Draw by dead position")
+    is_blocked = "Draw by dead position" in str(game)
     is_claimed = board.is_repetition() or board.is_fifty_moves()
     result = "1/2-1/2" if is_claimed or is_blocked else board.result()
     if result != game.headers["Result"]:
