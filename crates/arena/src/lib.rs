@@ -2,5 +2,6 @@
 
 pub mod analysis;
 pub mod matches;
+mod one_core;
 pub mod solve;
 pub mod speed;

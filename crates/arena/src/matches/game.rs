@@ -15,6 +15,7 @@ use super::seat::Seat;
 use super::thought::Thought;
 use super::transcript::Transcript;
 use super::{BadPv, Ending, Fault, Fixture, Plan, Record, Summary};
+use crate::one_core::OneCore;
 
 /// Plays a game, and says which side's engine, if any, is not fit to play another. An error is no
 /// fault of either engine, and leaves the game without a result.
@@ -92,6 +93,7 @@ impl<'s, 'a> Referee<'s, 'a> {
                 }
             }
         }
+        let _core = share_a_core(self.seats);
         let mut verdict = Ending::on_the_board(&self.game);
         loop {
             if let Some((result, ending)) = verdict {
@@ -221,6 +223,14 @@ impl End {
         let offence = Some(Offence { side, description, overrun: Duration::ZERO, is_fit });
         Self { result: GameResult::win_for(!side), ending, offence }
     }
+}
+
+/// Only one of the engines and the referee works at a time, and waking a process on another core
+/// costs more than all else that a referee does. The core is chosen afresh for each game, just
+/// after a wait, when the kernel has put this thread on an idle one.
+fn share_a_core(seats: &[Seat<'_>; 2]) -> Option<OneCore> {
+    let core = seats.iter().all(Seat::is_quick).then(OneCore::current)??;
+    Some(core.take_turns_with(&seats.each_ref().map(|seat| seat.engine.id())))
 }
 
 /// The loss that an engine's error brings, unless the error is not its fault.

@@ -27,10 +27,13 @@ pub(super) struct Seat<'a> {
     /// The options that were set, in order.
     pub(super) settings: Vec<(String, String)>,
     longest_search: Duration,
+    /// Rises with each quick search and falls with each slow one, within a few dozen.
+    quickness: i8,
 }
 
 /// The time that an engine whose flag has fallen gets to obey `stop`.
 const TIME_TO_STOP: Duration = Duration::from_secs(2);
+const QUICK: Duration = Duration::from_millis(2);
 /// Keeps every deadline within what an `Instant` can hold.
 const LONGEST_WAIT: Duration = Duration::from_hours(10 * 365 * 24);
 
@@ -42,7 +45,8 @@ impl<'a> Seat<'a> {
             engine.set_option(&name, &value)?;
             settings.push((name, value));
         }
-        let mut seat = Self { plan, index, engine, settings, longest_search: Duration::ZERO };
+        let mut seat =
+            Self { plan, index, engine, settings, longest_search: Duration::ZERO, quickness: 0 };
         seat.ask_if_ready()?;
         seat.await_ready()?;
         Ok(seat)
@@ -62,6 +66,13 @@ impl<'a> Seat<'a> {
             }
         };
         Introduction { threads: value("Threads"), hash: value("Hash") }
+    }
+
+    /// Whether it has no clock, one thread, and searches so short that waking up for them counts.
+    pub(super) fn is_quick(&self) -> bool {
+        self.quickness > 0
+            && !self.player().limits.is_timed()
+            && self.introduction().threads.is_none_or(|threads| threads == "1")
     }
 
     /// Sends `ucinewgame`. The answer is awaited apart, so that both engines get ready at once.
@@ -112,6 +123,8 @@ impl<'a> Seat<'a> {
         });
         thought.elapsed = began.elapsed();
         self.longest_search = self.longest_search.max(thought.elapsed);
+        self.quickness =
+            self.quickness.saturating_add(if thought.elapsed < QUICK { 4 } else { -4 });
         answer
     }
 
