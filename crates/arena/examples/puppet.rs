@@ -105,6 +105,7 @@ impl Puppet {
         println!(
             "info string pgncomment {{ply {}}}\n\
              info depth 7 seldepth 6 score cp {score} nodes 2001 pv {pv}\n\
+             info depth 8 score cp 9999 lowerbound\n\
              bestmove {best}",
             self.ply
         );

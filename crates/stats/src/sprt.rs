@@ -117,31 +117,32 @@ impl Sprt {
     /// The mean length of the whole test if the true difference is `elo`, on the model's scale.
     /// The logistic model takes the variance of results from `like`; the normalised needs none.
     pub fn expected_games(&self, elo: f64, like: &Counts) -> f64 {
-        self.games_to_a_bound(0.0, elo, like)
+        let [t0, t1, t] = [self.elos[0], self.elos[1], elo].map(|elo| self.t_value(elo, like));
+        self.games_to_a_bound(0.0, (t1 - t0) * (t - t0.midpoint(t1)), like)
     }
 
-    /// The mean number of games still to play, if the true difference is what the counts suggest.
+    /// The mean number of games still to play, if the ratio keeps its drift so far.
     pub fn expected_games_left(&self, counts: &Counts) -> f64 {
-        let estimate = counts.estimate();
-        let elo = match self.model {
-            Model::Normalized => estimate.nelo,
-            Model::Logistic => estimate.elo,
-        };
-        self.games_to_a_bound(self.llr(counts), elo, counts)
+        let llr = self.llr(counts);
+        self.games_to_a_bound(llr, llr / counts.games().max(1) as f64, counts)
     }
 
-    /// Treats the ratio as a Brownian motion with drift, between two absorbing bounds.
-    fn games_to_a_bound(&self, llr: f64, elo: f64, counts: &Counts) -> f64 {
+    /// The standard deviations by which a game's mean score exceeds one half, at this difference.
+    fn t_value(&self, elo: f64, like: &Counts) -> f64 {
+        let deviation = like.smoothed().1.deviation() * f64::from(like.games_per_trial()).sqrt();
+        match self.model {
+            Model::Normalized => elo / NELO_PER_DEVIATION,
+            Model::Logistic => (score_of_elo(elo) - 0.5) / deviation,
+        }
+    }
+
+    /// Treats the ratio as a Brownian motion with this drift a game, between two absorbing bounds.
+    fn games_to_a_bound(&self, llr: f64, drift: f64, like: &Counts) -> f64 {
         if self.decide(llr).is_some() {
             return 0.0;
         }
-        let deviation =
-            counts.smoothed().1.deviation() * f64::from(counts.games_per_trial()).sqrt();
-        let [t0, t1, t] = [self.elos[0], self.elos[1], elo].map(|elo| match self.model {
-            Model::Normalized => elo / NELO_PER_DEVIATION,
-            Model::Logistic => (score_of_elo(elo) - 0.5) / deviation,
-        });
-        let (variance, drift) = ((t1 - t0).powi(2), (t1 - t0) * (t - t0.midpoint(t1)));
+        let [t0, t1] = self.elos.map(|elo| self.t_value(elo, like));
+        let variance = (t1 - t0).powi(2);
         let [lower, upper] = self.bounds();
         let width = upper - lower;
         let behind = if drift > 0.0 { llr - lower } else { upper - llr };

@@ -79,6 +79,14 @@ fn the_longest_test_is_as_long_as_theory_says() {
 }
 
 #[test]
+fn a_one_sided_test_is_expected_to_go_on_at_its_pace() {
+    let (test, counts) =
+        (sprt(Model::Normalized, 0.0, 5.0), |pairs| Counts::Pairs([0, 0, 0, 0, pairs]));
+    let end = (10..).find(|&pairs| test.decide(test.llr(&counts(pairs))).is_some()).unwrap();
+    assert_near(test.expected_games_left(&counts(10)), 2.0 * (end - 10) as f64, 2.0);
+}
+
+#[test]
 fn simulated_tests_keep_their_error_rates_and_lengths() {
     const RUNS: u32 = 1000;
     let (alpha, beta) = (0.05, 0.10);

@@ -14,6 +14,7 @@ pub(super) struct Thought {
     pub(super) elapsed: Duration,
     pub(super) time_left: Duration,
     pub(super) score: Option<Score>,
+    pub(super) is_exact: bool,
     pub(super) depth: u32,
     pub(super) seldepth: u32,
     pub(super) nodes: u64,
@@ -46,13 +47,16 @@ impl Thought {
         self.hashfull = info.hashfull.unwrap_or(self.hashfull);
         self.tbhits = info.tbhits.unwrap_or(self.tbhits);
         self.reported_time = info.time.unwrap_or(self.reported_time);
-        let is_main_line = info.score.is_some() && info.multipv.is_none_or(|rank| rank <= 1);
+        // As in fastchess, a bound counts only until there is an exact score.
+        let is_main_line = info.score.is_some()
+            && info.multipv.is_none_or(|rank| rank <= 1)
+            && (info.bound.is_none() || !self.is_exact);
         if is_main_line || self.score.is_none() {
             self.depth = info.depth.unwrap_or(self.depth);
             self.seldepth = info.seldepth.unwrap_or(self.seldepth);
         }
         if is_main_line {
-            self.score = info.score;
+            (self.score, self.is_exact) = (info.score, info.bound.is_none());
             if plan.pgn.as_ref().is_some_and(|style| style.details.contains(&Detail::Pv)) {
                 info.pv.unwrap_or_default().clone_into(&mut self.pv);
             }

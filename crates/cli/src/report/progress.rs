@@ -31,7 +31,7 @@ impl Progress {
 
     /// A line of the caller's own text, unless there is no terminal to show it on.
     pub(crate) fn line() -> Option<Self> {
-        let line = Self::show(ProgressBar::no_length(), "{spinner} {wide_msg}", "");
+        let line = Self::show(ProgressBar::no_length(), "{spinner} {msg}", "");
         (!line.0.is_hidden()).then_some(line)
     }
 

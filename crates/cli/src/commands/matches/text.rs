@@ -148,7 +148,7 @@ pub(super) fn conditions(plan: &Plan, engines: &[Introduction], book: Option<Str
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-/// `+12 -8 =20  Elo +34.9 +/- 76.1  LLR 0.21 (-2.94, 2.94)  ETA 12 min 03 s`.
+/// `+12 -8 =20  Elo +34.9 +/- 76.1  LLR 0.21 of 2.94  ETA 12 min 03 s`.
 pub(super) fn live_line(plan: &Plan, standings: &Standings, pace: Option<Duration>) -> String {
     let score = standings.score(0);
     let (counts, played) = (score.counts(plan.counts_pairs()), standings.games_played());
@@ -165,7 +165,7 @@ pub(super) fn live_line(plan: &Plan, standings: &Standings, pace: Option<Duratio
             let slowest = || test.expected_games(test.elos()[0].midpoint(test.elos()[1]), &counts);
             let expected = if played < 10 { slowest() } else { test.expected_games_left(&counts) };
             games_left = games_left.min(expected);
-            write!(line, "  LLR {llr:.2} ({:.2}, {:.2})", test.bounds()[0], test.bounds()[1])
+            write!(line, "  LLR {llr:.2} of {:.2}", test.bounds()[usize::from(llr >= 0.0)])
         }
         None => write!(line, "  {played}/{} games", plan.schedule.games()),
     };
