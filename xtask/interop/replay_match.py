@@ -6,6 +6,12 @@ from collections import Counter, defaultdict
 
 import chess.pgn
 
+COLUMNS = {
+    "1-0": ("wins", "losses"),
+    "0-1": ("losses", "wins"),
+    "1/2-1/2": ("draws", "draws"),
+}
+
 
 def result_on_the_board(game: chess.pgn.Game) -> str:
     """The result at the end, which must be the first position that ends the game."""
@@ -26,14 +32,14 @@ def result_on_the_board(game: chess.pgn.Game) -> str:
 
 
 def main(path: str) -> None:
-    columns = {"1-0": ("wins", "losses"), "0-1": ("losses", "wins"), "1/2-1/2": ("draws", "draws")}
     players: defaultdict[str, Counter[str]] = defaultdict(
         lambda: Counter(wins=0, losses=0, draws=0)
     )
     with open(path, encoding="utf-8") as file:
         while game := chess.pgn.read_game(file):
-            for side, column in zip(("White", "Black"), columns[result_on_the_board(game)]):
-                players[game.headers[side]][column] += 1
+            white, black = COLUMNS[result_on_the_board(game)]
+            players[game.headers["White"]][white] += 1
+            players[game.headers["Black"]][black] += 1
     print(json.dumps([{"name": name, **players[name]} for name in sorted(players)]))
 
 
