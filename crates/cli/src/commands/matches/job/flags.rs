@@ -48,10 +48,11 @@ impl Args {
         // Every node must draw the same openings.
         words.extend(["-srand".to_owned(), request.seed().to_string()]);
         let recipe = Recipe::new(words, &request.input_files()).map_err(failure)?;
+        let (has_sprt, games) = (plan.sprt.is_some(), counted(plan.schedule.games(), "game"));
         Ok(Draft {
-            work: Games { recipe, has_sprt: plan.sprt.is_some(), plan: Default::default() },
+            work: Games { recipe, has_sprt, plan: Default::default() },
             units: batches(plan.schedule.encounters(), batch, units)?,
-            contents: counted(plan.schedule.games(), "game"),
+            contents: if has_sprt { format!("up to {games}") } else { games },
             flags: vec![format!("--threads={}", plan.concurrency)],
             json: request.display.json,
         })
