@@ -27,12 +27,20 @@ class Complaints(logging.Handler):
         self.messages.append(record.getMessage())
 
 
-def play_out(engine: SimpleEngine, board: chess.Board, limit: Limit, ponder: bool = False) -> int:
+def play_out(
+    engine: SimpleEngine, board: chess.Board, limit: Limit, ponder: bool = False
+) -> int:
     """Plays both sides to the end, and returns how often they castled."""
     game, castlings = object(), 0
-    while not board.is_game_over() and not board.is_repetition() and not board.is_fifty_moves():
+    while (
+        not board.is_game_over()
+        and not board.is_repetition()
+        and not board.is_fifty_moves()
+    ):
         result = engine.play(board, limit, game=game, ponder=ponder, info=INFO_ALL)
-        assert result.move is not None and result.info["pv"][0] == result.move, board.fen()
+        assert result.move is not None and result.info["pv"][0] == result.move, (
+            board.fen()
+        )
         castlings += board.is_castling(result.move)
         board.push(result.move)
     return castlings
@@ -47,7 +55,9 @@ def whole_games(engine: SimpleEngine) -> None:
 
 
 def chess960(engine: SimpleEngine) -> None:
-    boards = [chess.Board.from_chess960_pos(number) for number in (0, 74, 333, 518, 707, 959)]
+    boards = [
+        chess.Board.from_chess960_pos(number) for number in (0, 74, 333, 518, 707, 959)
+    ]
     assert sum(play_out(engine, board, QUICK) for board in boards) > 0, "nobody castled"
 
 
@@ -84,7 +94,7 @@ def infinite_analysis(engine: SimpleEngine) -> None:
     with engine.analysis(chess.Board(), multipv=2) as analysis:
         next(info for info in analysis if info.get("depth", 0) >= 9)
         analysis.stop()
-        assert analysis.wait().move in chess.Board().legal_moves
+        assert analysis.wait().move in list(chess.Board().legal_moves)
     engine.ping()
 
 

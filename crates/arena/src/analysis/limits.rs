@@ -2,6 +2,9 @@ use std::time::Duration;
 
 use plyforge_uci::protocol::{Go, Info, Score};
 
+/// Goes with a node limit, since an engine that knows no such limit may think that it has no time.
+const AMPLE_TIME: Duration = Duration::from_secs(24 * 60 * 60);
+
 /// An analysis ends at the first limit that it meets. With none, it goes on until it is stopped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,6 +25,9 @@ impl Limits {
         (go.depth, go.nodes, go.mate) = (self.depth, self.nodes, self.mate);
         // Many engines take `movetime 0` for no limit.
         go.move_time = self.time.map(|time| time.max(Duration::from_millis(1)));
+        if go.move_time.is_none() && self.nodes.is_some() {
+            go.move_time = Some(AMPLE_TIME);
+        }
         go.infinite = self == Self::default();
         go
     }
