@@ -67,7 +67,7 @@ pub(crate) fn correction_bonus(error: Score, depth: Depth) -> i32 {
 
 // Pruning a whole node
 
-pub(crate) const REVERSE_FUTILITY_DEPTH: Depth = Depth(8);
+pub(crate) const REVERSE_FUTILITY_DEPTH: Depth = Depth(4);
 
 pub(crate) fn reverse_futility_margin(depth: Depth, improving: bool) -> Score {
     Score(15 + 70 * (depth.0 - i32::from(improving)))
@@ -78,17 +78,13 @@ pub(crate) const NULL_MOVE_DEPTH: Depth = Depth(3);
 pub(crate) const NULL_MOVE_VERIFICATION_DEPTH: Depth = Depth(12);
 
 pub(crate) fn null_move_reduction(depth: Depth, lead: Score) -> i32 {
-    4 + depth.0 / 4 + (lead.0 / 180).min(3)
+    3 + depth.0 / 5 + (lead.0 / 300).min(1)
 }
 
 /// For how many plies a verification goes without null moves.
 pub(crate) fn null_move_ban(depth: Depth) -> usize {
     1 + 3 * depth.plies() as usize / 4
 }
-
-pub(crate) const PROBCUT_DEPTH: Depth = Depth(5);
-pub(crate) const PROBCUT_REDUCTION: i32 = 4;
-pub(crate) const PROBCUT_MARGIN: Score = Score(190);
 
 /// From this depth on, a node that the table has no move for is searched a ply less deep.
 pub(crate) const UNKNOWN_NODE_DEPTH: Depth = Depth(4);
@@ -114,7 +110,7 @@ pub(crate) fn late_move_count(depth: Depth, improving: bool) -> usize {
     (3 + depth.0 * depth.0) as usize / if improving { 1 } else { 2 }
 }
 
-pub(crate) const FUTILITY_DEPTH: Depth = Depth(8);
+pub(crate) const FUTILITY_DEPTH: Depth = Depth(3);
 
 pub(crate) fn futility_margin(reduced_depth: Depth) -> Score {
     Score(110 + 85 * reduced_depth.0)
@@ -131,8 +127,8 @@ pub(crate) fn quiet_exchange_margin(reduced_depth: Depth) -> Score {
     Score(-22 * reduced_depth.0 * reduced_depth.0)
 }
 
-/// The same for a capture or a check.
-pub(crate) fn forcing_exchange_margin(depth: Depth) -> Score {
+/// The same for a capture or a promotion.
+pub(crate) fn noisy_exchange_margin(depth: Depth) -> Score {
     Score(-95 * depth.0)
 }
 
@@ -163,13 +159,17 @@ pub(crate) const REDUCTION_AT_CUT_NODE: i32 = 1200;
 pub(crate) const REDUCTION_NOT_IMPROVING: i32 = 600;
 pub(crate) const REDUCTION_TABLE_MOVE_CAPTURES: i32 = 700;
 pub(crate) const REDUCTION_NOISY: i32 = -1100;
-pub(crate) const REDUCTION_CHECK: i32 = -900;
 pub(crate) const REDUCTION_KILLER: i32 = -800;
 pub(crate) const HISTORY_PER_REDUCTION: i32 = 9;
 /// A reduced move that beats the best so far by this much is searched again a ply deeper.
 pub(crate) const DEEPER_MARGIN: Score = Score(55);
 /// One that beats it by less than this is searched again a ply less deep.
 pub(crate) const SHALLOWER_MARGIN: Score = Score(8);
+
+/// Without a cap, a quiet move that follows a sacrifice stays out of sight for many iterations.
+pub(crate) fn most_reduction(depth: Depth) -> i32 {
+    1 + depth.0 / 4
+}
 
 /// About 0.7 + ln(depth) × ln(move number) / 2.4 plies.
 pub(crate) fn base_reduction(depth: Depth, move_number: usize) -> i32 {

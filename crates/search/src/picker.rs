@@ -50,8 +50,6 @@ pub(crate) struct Picker<'a> {
     stage: Stage,
     table_move: Option<Move>,
     killer: Option<Move>,
-    /// A capture is good if its exchange wins at least this.
-    threshold: Score,
     only_checks: bool,
     /// Its part of the stack: the bad captures that were put off, moves already handed out, and
     /// from `next` on those still to come, of which the best is in front.
@@ -75,17 +73,11 @@ impl<'a> Picker<'a> {
             stage: Stage::TableMove,
             table_move,
             killer: None,
-            threshold: Score(0),
             only_checks: false,
             start: stack.len(),
             bad_end: stack.len(),
             next: stack.len(),
         }
-    }
-
-    #[inline]
-    pub(crate) fn with_threshold(self, threshold: Score) -> Self {
-        Self { threshold, ..self }
     }
 
     #[inline]
@@ -133,7 +125,7 @@ impl<'a> Picker<'a> {
         }
         while let Some(candidate @ Candidate { mv, .. }) = self.take_best(stack) {
             let promotes_well = mv.promotion().is_none_or(|kind| kind == PieceKind::Queen);
-            if promotes_well && exchange::wins_at_least(self.position, mv, self.threshold) {
+            if promotes_well && exchange::wins_at_least(self.position, mv, Score(0)) {
                 return Some(mv);
             }
             stack[self.bad_end] = candidate;

@@ -10,22 +10,12 @@ use crate::table::Entry;
 use crate::watch::Stopped;
 use crate::{Score, exchange};
 
-pub(super) enum Extension {
-    /// Search the move so much deeper or, if this is negative, less deep.
-    Plies(i32),
-    /// Several moves reach beta, so the node needs no more search.
-    Cutoff(Score),
-}
-
 impl<R: Recorder> Worker<'_, R> {
+    /// How many plies deeper to search a move or, if it is negative, less deep.
     #[inline(always)]
-    pub(super) fn extension(
-        &mut self,
-        node: &Node<'_>,
-        choice: &Choice,
-    ) -> Result<Extension, Stopped> {
+    pub(super) fn extension(&mut self, node: &Node<'_>, choice: &Choice) -> Result<i32, Stopped> {
         if node.is_root || self.path.ply() >= EXTENSION_REACH * self.iteration.plies() as usize {
-            return Ok(Extension::Plies(0));
+            return Ok(0);
         }
         if node.depth >= SINGULAR_DEPTH
             && node.table_move == Some(choice.mv)
@@ -36,12 +26,12 @@ impl<R: Recorder> Worker<'_, R> {
         // A check that gives nothing away forces the reply, and so costs little to follow.
         let is_sound =
             || choice.is_safe || exchange::wins_at_least(node.position, choice.mv, Score(0));
-        Ok(Extension::Plies(i32::from(choice.is_direct_check && is_sound())))
+        Ok(i32::from(choice.is_direct_check && is_sound()))
     }
 
     /// The table's move is singular if a shallow search finds that no other comes near it. The
     /// score then rests on that one move, which had better be right.
-    fn singular_extension(&mut self, node: &Node<'_>, stored: Score) -> Result<Extension, Stopped> {
+    fn singular_extension(&mut self, node: &Node<'_>, stored: Score) -> Result<i32, Stopped> {
         let near = stored - singular_margin(node.depth);
         let others = Node {
             window: Window::reaching(near),
@@ -57,13 +47,12 @@ impl<R: Recorder> Worker<'_, R> {
             let twice = node.kind != Kind::Principal
                 && second_best < near - DOUBLE_EXTENSION_MARGIN
                 && self.path.back(0).double_extensions < MOST_DOUBLE_EXTENSIONS;
-            Extension::Plies(1 + i32::from(twice))
-        } else if near >= node.window.beta {
-            Extension::Cutoff(near)
+            1 + i32::from(twice)
         } else if stored >= node.window.beta || node.kind == Kind::Cut {
-            Extension::Plies(-1)
+            // Others will do too. Cutting off on their word would hide mates for twice as long.
+            -1
         } else {
-            Extension::Plies(0)
+            0
         })
     }
 }

@@ -3,7 +3,6 @@
 use plyforge_movegen::Move;
 
 use super::Worker;
-use super::extensions::Extension;
 use super::node::{Kind, Node};
 use super::pruning::{has_pieces, is_hopeless, quiet_moves_are_hopeless};
 use crate::params::history_bonus;
@@ -62,13 +61,7 @@ impl<R: Recorder> Worker<'_, R> {
             // Step 7a. Pass over a move that is very unlikely to be best.
             if !(may_prune(best) && is_hopeless(node, &choice)) {
                 // Step 7b. Decide whether it deserves a deeper search.
-                let extension = match self.extension(node, &choice)? {
-                    Extension::Plies(plies) => plies,
-                    Extension::Cutoff(score) => {
-                        best.score = score;
-                        break;
-                    }
-                };
+                let extension = self.extension(node, &choice)?;
 
                 // Step 7c. Search it.
                 let nodes_before = self.watch.nodes();

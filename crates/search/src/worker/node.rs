@@ -7,7 +7,7 @@ use super::moves::Best;
 use crate::depth::MAX_PLY;
 use crate::params::*;
 use crate::picker::is_noisy;
-use crate::score::{Bound, Window};
+use crate::score::Window;
 use crate::statistics::Recorder;
 use crate::table::Entry;
 use crate::watch::Stopped;
@@ -176,9 +176,11 @@ impl<R: Recorder> Worker<'_, R> {
     /// Stores the result in the table, and corrects the evaluation by it.
     #[inline(always)]
     fn remember(&mut self, node: &Node<'_>, Best { score, mv }: Best) {
-        let Node { position, depth, .. } = *node;
+        let Node { position, depth, was_principal, .. } = *node;
         let bound = node.window.bound(score);
-        self.store(node, mv, score, bound, depth);
+        let entry =
+            Entry { mv, score, bound, depth, evaluation: node.raw_evaluation, was_principal };
+        self.table.put(position.key(), self.path.ply(), entry);
 
         // The evaluation is not to blame for missing a capture.
         let is_quiet = mv.is_none_or(|mv| !is_noisy(position, mv));
@@ -188,20 +190,6 @@ impl<R: Recorder> Worker<'_, R> {
         {
             self.memory.corrections.learn(position, self.path.recent(), score - evaluation, depth);
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn store(
-        &self,
-        node: &Node<'_>,
-        mv: Option<Move>,
-        score: Score,
-        bound: Bound,
-        depth: Depth,
-    ) {
-        let Node { raw_evaluation: evaluation, was_principal, .. } = *node;
-        let entry = Entry { mv, score, bound, depth, evaluation, was_principal };
-        self.table.put(node.position.key(), self.path.ply(), entry);
     }
 }
 

@@ -7,8 +7,6 @@ use super::Worker;
 use super::moves::Choice;
 use super::node::{Kind, Node, best_guess};
 use crate::params::*;
-use crate::picker::{Picker, is_noisy};
-use crate::score::{Bound, Window};
 use crate::statistics::Recorder;
 use crate::watch::Stopped;
 use crate::{Depth, Score, exchange};
@@ -30,14 +28,8 @@ impl<R: Recorder> Worker<'_, R> {
         {
             return Ok(Some(guess.midpoint(beta)));
         }
-        if node.depth >= NULL_MOVE_DEPTH
-            && guess >= beta
-            && let Some(score) = self.try_null_move(node, guess - beta)?
-        {
-            return Ok(Some(score));
-        }
-        if node.depth >= PROBCUT_DEPTH {
-            return self.try_probcut(node, evaluation);
+        if node.depth >= NULL_MOVE_DEPTH && guess >= beta {
+            return self.try_null_move(node, guess - beta);
         }
         Ok(None)
     }
@@ -52,7 +44,8 @@ impl<R: Recorder> Worker<'_, R> {
             return Ok(None);
         };
         self.table.prefetch(passed.key());
-        let depth = node.depth - null_move_reduction(node.depth, lead);
+        // A ply is left, in which the opponent can carry out a quiet threat of mate.
+        let depth = (node.depth - null_move_reduction(node.depth, lead)).max(Depth::ONE);
         self.path.push(None, &passed);
         let score = -self.search(&passed, -window, depth, node.kind.reply())?;
         self.path.pop();
@@ -71,40 +64,6 @@ impl<R: Recorder> Worker<'_, R> {
         // A mate that needs a pass is no mate.
         Ok(Some(if score.is_mate() { window.beta } else { score }))
     }
-
-    /// A capture that beats beta by far in a shallow search would beat it in a deep one.
-    fn try_probcut(
-        &mut self,
-        node: &Node<'_>,
-        evaluation: Score,
-    ) -> Result<Option<Score>, Stopped> {
-        let (position, depth) = (node.position, node.depth - PROBCUT_REDUCTION);
-        let window = Window::reaching(node.window.beta + PROBCUT_MARGIN);
-        if node.entry.is_some_and(|entry| entry.depth > depth && entry.score < window.beta) {
-            return Ok(None);
-        }
-        let first = node.table_move.filter(|&mv| is_noisy(position, mv));
-        let mut picker = Picker::new(position, self.table, &self.candidates, first)
-            .with_threshold(window.beta - evaluation);
-        let mut cutoff = None;
-        while cutoff.is_none()
-            && let Some(mv) = picker.next_good(&mut self.candidates, &self.memory.history)
-        {
-            let next = position.after(mv);
-            self.make(position, mv, &next)?;
-            let mut score = -self.quiesce(&next, -window, Kind::All)?;
-            if score >= window.beta {
-                score = -self.search(&next, -window, depth, node.kind.reply())?;
-            }
-            self.unmake();
-            if score >= window.beta {
-                self.store(node, Some(mv), score, Bound::Lower, depth + 1);
-                cutoff = Some(score);
-            }
-        }
-        picker.finish(&mut self.candidates);
-        Ok(cutoff)
-    }
 }
 
 /// Whether the quiet moves that are left, checks aside, come too late in the order (late move
@@ -118,11 +77,15 @@ pub(super) fn quiet_moves_are_hopeless(node: &Node<'_>, moves_seen: usize, alpha
         || node.evaluation.is_some_and(is_futile)
 }
 
-/// Whether a move has failed too often before, or loses too much material.
+/// Whether a move has failed too often before, or loses too much material. A check is never
+/// hopeless, as sacrifices that mate would be found several plies late.
 #[inline(always)]
 pub(super) fn is_hopeless(node: &Node<'_>, choice: &Choice) -> bool {
-    let margin = if choice.is_noisy || choice.is_direct_check {
-        forcing_exchange_margin(node.depth)
+    if choice.is_direct_check {
+        return false;
+    }
+    let margin = if choice.is_noisy {
+        noisy_exchange_margin(node.depth)
     } else {
         let depth = reduced_depth(node, choice.number);
         if depth <= HISTORY_PRUNING_DEPTH && choice.history < least_history(node.depth) {

@@ -1,8 +1,6 @@
 //! Principal variation search with late move reductions: the first move is searched in full, and
 //! each later one only as far as it takes to show that it is worse.
 
-use plyforge_movegen::Position;
-
 use super::Worker;
 use super::moves::Choice;
 use super::node::{Kind, Node};
@@ -31,8 +29,9 @@ impl<R: Recorder> Worker<'_, R> {
         let mut score = Score::INFINITE;
 
         // First with less depth and the narrowest window; again in full if that beats alpha.
-        if node.depth >= REDUCTION_DEPTH && choice.number > 1 + usize::from(node.is_root) {
-            let reduced = (depth - reduction(node, choice, &next)).clamp(Depth::ONE, depth);
+        let is_late = choice.number > 1 + usize::from(node.is_root);
+        if node.depth >= REDUCTION_DEPTH && is_late && !next.is_check() {
+            let reduced = (depth - reduction(node, choice)).clamp(Depth::ONE, depth);
             score = -self.search(&next, narrow, reduced, Kind::Cut)?;
             if score > window.alpha && reduced < depth {
                 depth = depth + i32::from(score > best + DEEPER_MARGIN && !node.is_root)
@@ -54,9 +53,9 @@ impl<R: Recorder> Worker<'_, R> {
     }
 }
 
-/// By how many plies to reduce a move that leads to `next`.
+/// By how many plies to reduce a move.
 #[inline(always)]
-fn reduction(node: &Node<'_>, choice: &Choice, next: &Position) -> i32 {
+fn reduction(node: &Node<'_>, choice: &Choice) -> i32 {
     let when = |holds: bool, parts: i32| i32::from(holds) * parts;
     let table_move_captures = node.table_move.is_some_and(|mv| node.position.is_capture(mv));
     let parts = base_reduction(node.depth, choice.number)
@@ -65,8 +64,7 @@ fn reduction(node: &Node<'_>, choice: &Choice, next: &Position) -> i32 {
         + when(!node.improving, REDUCTION_NOT_IMPROVING)
         + when(table_move_captures && !choice.is_noisy, REDUCTION_TABLE_MOVE_CAPTURES)
         + when(choice.is_noisy, REDUCTION_NOISY)
-        + when(next.is_check(), REDUCTION_CHECK)
         + when(choice.is_killer, REDUCTION_KILLER)
         - choice.history / HISTORY_PER_REDUCTION;
-    parts / PLY
+    (parts / PLY).min(most_reduction(node.depth))
 }
