@@ -42,7 +42,7 @@ impl<'a> Turns<'a> {
         let was_shared = is_shared();
         let turn = |(nth, task)| in_turn(sessions.as_mut(), round + nth, |it| it.turn(task));
         let mut turns = self.tasks.iter().enumerate().map(turn).collect::<Result<Vec<_>, _>>()?;
-        if was_shared || is_shared() {
+        if was_shared || is_shared() || core.is_some() && clock::were_disturbed(&turns) {
             clock::use_cpu_time(&mut turns);
             self.shared_rounds += 1;
         }
