@@ -55,7 +55,7 @@ pub(crate) trait Lanes: Copy {
     /// Moves to the front of each register the lanes in which `self` is not zero, and counts them.
     fn compress(self, registers: [Self; 3]) -> ([Self; 3], usize);
 
-    /// The attacks of `sliders` in one direction, where a trick beats the general fill.
+    /// The attacks of `sliders`, which are among `occupied`, where a trick beats the general fill.
     #[inline(always)]
     fn fast_rays(_sliders: Self, _occupied: Self, _direction: Direction) -> Option<Self> {
         None

@@ -11,22 +11,24 @@ mod move_stack;
 mod replies;
 mod safety;
 mod sets;
+mod sliders;
 mod tree;
 
 pub(crate) use tree::{Breakdown, Leaves, MAX_KERNEL_DEPTH};
 
 /// Runs `body` for each direction, written out so that every shift is by a constant.
 ///
-/// With `in batch, color`, it skips the directions in which no lane has a slider of that colour.
+/// With `in lines`, it skips the directions that are not among those [`Lines`](batch::Lines).
 macro_rules! each_direction {
     (|$way:ident| $body:expr) => {
         each_direction!(@ $way $body; North East South West NorthEast SouthEast SouthWest NorthWest)
     };
-    (in $batch:expr, $color:expr, |$way:ident| $body:expr) => {{
-        if ($batch.straight & $batch.side($color)).any() {
+    (in $lines:expr, |$way:ident| $body:expr) => {{
+        let lines = $lines;
+        if lines.straight {
             each_direction!(@ $way $body; North South East West);
         }
-        if ($batch.diagonal & $batch.side($color)).any() {
+        if lines.diagonal {
             each_direction!(@ $way $body; NorthEast SouthWest SouthEast NorthWest);
         }
     }};

@@ -63,7 +63,7 @@ fn general(context: &Context) -> Result<()> {
     let trees = [
         Tree { name: "rook ending", ..POSITION_3 },
         Tree { name: "pawn ending", fen: "8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1", depth: 12 },
-        Tree { name: "queen ending", fen: "8/6k1/5p2/3q4/8/2Q3P1/5PK1/8 w - - 0 1", depth: 9 },
+        Tree { name: "queen ending", fen: "8/6k1/5p2/3q4/8/2Q3P1/5PK1/8 w - - 0 1", depth: 7 },
         Tree { name: "promotions", fen: "n1n5/PPPk4/8/8/8/8/4Kppp/5N1N b - - 0 1", depth: 7 },
         Tree { name: "tactics", ..POSITION_4 },
         Tree {

@@ -22,6 +22,13 @@ pub(super) struct Batch<L> {
     pub(super) rights: Sets<L>,
 }
 
+/// The kinds of line that are worth following in a batch.
+#[derive(Clone, Copy)]
+pub(super) struct Lines {
+    pub(super) straight: bool,
+    pub(super) diagonal: bool,
+}
+
 impl<L: Lanes> Batch<L> {
     /// `position` in the first lane, with White standing for the side to move.
     #[inline(always)]
@@ -64,6 +71,21 @@ impl<L: Lanes> Batch<L> {
     #[inline(always)]
     pub(super) fn sliders(&self, color: Color, direction: Direction) -> Sets<L> {
         self.side(color) & if is_diagonal(direction) { self.diagonal } else { self.straight }
+    }
+
+    /// The lines along which a piece of `color` slides in any lane.
+    #[inline(always)]
+    pub(super) fn lines(&self, color: Color) -> Lines {
+        let own = self.side(color);
+        Lines { straight: (self.straight & own).any(), diagonal: (self.diagonal & own).any() }
+    }
+
+    /// White's lines, now or after a promotion.
+    #[inline(always)]
+    pub(super) fn lines_after_a_move(&self) -> Lines {
+        let promoting = self.pawns & Bitboard::rank(Rank::Seventh);
+        let (diagonal, straight) = (self.diagonal | promoting, self.straight | promoting);
+        Self { diagonal, straight, ..*self }.lines(Color::White)
     }
 
     /// The same positions with the ranks reversed and the colours swapped.

@@ -5,9 +5,10 @@ use plyforge_movegen::{Bitboard, PieceKind, Rank};
 
 use super::batch::Batch;
 use super::each_direction;
-use super::generate::{PawnStep, Sieve, generate};
+use super::generate::{Mover, PawnStep, Sieve, generate};
 use super::move_stack::{MoveStack, Moves};
-use super::replies::Replies;
+use super::replies::count_replies;
+use super::safety::Safety;
 use super::sets::{Counts, Sets, is_diagonal};
 use crate::Stats;
 use crate::backend::Lanes;
@@ -80,9 +81,9 @@ impl<L: Lanes> Classes<L> {
         self.promotions +=
             on_last_rank.when(before.pawns & before.white & moves.cleared).one_if_any();
 
-        let replies = Replies::new(after);
-        let checkers = replies.safety.checkers;
-        let short_of_mate = checkers.when(replies.count.nonzero());
+        let safety = Safety::new(after, Black);
+        let checkers = safety.checkers;
+        let short_of_mate = checkers.when(count_replies(after, &safety).nonzero());
         let second_checker = short_of_mate.without_first();
         self.checks += checkers.one_if_any();
         self.discovered_checks +=
@@ -111,7 +112,7 @@ impl<L: Lanes> Harmless<L> {
     fn new(batch: &Batch<L>) -> Self {
         let (king, occupied) = (batch.king(Black), batch.occupied());
         let [mut diagonal, mut straight, mut screens] = [Sets::none(); 3];
-        each_direction!(in batch, White, |way| {
+        each_direction!(in batch.lines(White), |way| {
             let seen = king.rays(way, occupied);
             *(if is_diagonal(way) { &mut diagonal } else { &mut straight }) |= seen;
             screens |= seen & batch.sliders(White, way).rays(way.opposite(), occupied);
@@ -144,12 +145,16 @@ impl<L: Lanes> Harmless<L> {
 
 impl<L: Lanes> Sieve<L> for Harmless<L> {
     #[inline(always)]
-    fn piece(&mut self, kind: PieceKind, from: Sets<L>, targets: Sets<L>) -> Sets<L> {
-        self.settle(targets, self.checking_squares(kind) | targets.when(from & self.screens))
+    fn piece(&mut self, mover: &Mover<L>, targets: Sets<L>) -> Sets<L> {
+        let discovering = targets.when(mover.from & self.screens);
+        self.settle(targets, self.checking_squares(mover.kind) | discovering)
     }
 
     #[inline(always)]
-    fn pawns(&mut self, step: PawnStep, targets: Sets<L>) -> Sets<L> {
-        self.settle(targets, self.checking_squares(PieceKind::Pawn) | step.targets(self.screens))
+    fn pawns(&mut self, step: PawnStep, becomes: PieceKind, targets: Sets<L>) -> Sets<L> {
+        if becomes != PieceKind::Pawn {
+            return targets;
+        }
+        self.settle(targets, self.checking_squares(becomes) | step.targets(self.screens))
     }
 }

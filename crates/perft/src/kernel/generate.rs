@@ -9,16 +9,17 @@ use super::batch::Batch;
 use super::each_direction;
 use super::move_stack::{Arrival, MoveStack};
 use super::safety::Safety;
-use super::sets::{Sets, is_diagonal};
+use super::sets::Sets;
+use super::sliders::{reach, slides_towards};
 use crate::backend::Lanes;
 
 /// Settles whichever moves it can without making them. Each method is given targets, and returns
-/// those that must still be made. Promotions, castling and en passant are always made.
+/// those that must still be made. Castling and en passant are always made.
 pub(super) trait Sieve<L> {
     /// The moves of one piece.
-    fn piece(&mut self, kind: PieceKind, from: Sets<L>, targets: Sets<L>) -> Sets<L>;
-    /// The moves of all the pawns that step in one way.
-    fn pawns(&mut self, step: PawnStep, targets: Sets<L>) -> Sets<L>;
+    fn piece(&mut self, mover: &Mover<L>, targets: Sets<L>) -> Sets<L>;
+    /// The moves of all the pawns that step in one way, and arrive as one kind of piece.
+    fn pawns(&mut self, step: PawnStep, becomes: PieceKind, targets: Sets<L>) -> Sets<L>;
 }
 
 /// The sieve that settles nothing.
@@ -26,14 +27,22 @@ pub(super) struct MakeAll;
 
 impl<L> Sieve<L> for MakeAll {
     #[inline(always)]
-    fn piece(&mut self, _kind: PieceKind, _from: Sets<L>, targets: Sets<L>) -> Sets<L> {
+    fn piece(&mut self, _mover: &Mover<L>, targets: Sets<L>) -> Sets<L> {
         targets
     }
 
     #[inline(always)]
-    fn pawns(&mut self, _step: PawnStep, targets: Sets<L>) -> Sets<L> {
+    fn pawns(&mut self, _step: PawnStep, _becomes: PieceKind, targets: Sets<L>) -> Sets<L> {
         targets
     }
+}
+
+/// A piece in each lane that has one left.
+pub(super) struct Mover<L> {
+    pub(super) kind: PieceKind,
+    pub(super) from: Sets<L>,
+    /// What it attacks, whether or not it may go there.
+    pub(super) reach: Sets<L>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,11 +81,11 @@ pub(super) fn generate<L: Lanes>(
 ) {
     let mut generator = Generator { batch, safety: Safety::new(batch, White), sieve, stack };
     generator.pawns();
-    generator.knights();
-    generator.sliders(Bishop, batch.diagonal & !batch.straight);
-    generator.sliders(Rook, batch.straight & !batch.diagonal);
-    generator.sliders(Queen, batch.diagonal & batch.straight);
-    generator.piece(King, generator.safety.king, generator.safety.king_steps(batch));
+    generator.pieces(Knight, batch.knights);
+    generator.pieces(Bishop, batch.diagonal & !batch.straight);
+    generator.pieces(Rook, batch.straight & !batch.diagonal);
+    generator.pieces(Queen, batch.diagonal & batch.straight);
+    generator.king();
     generator.castling();
     generator.en_passant();
     stack.seal::<L>();
@@ -102,45 +111,49 @@ impl<L: Lanes, S: Sieve<L>> Generator<'_, '_, L, S> {
     #[inline(always)]
     fn pawn_steps(&mut self, step: PawnStep, targets: Sets<L>) {
         let last_rank = Bitboard::rank(Rank::Eighth);
-        let mut steps = self.sieve.pawns(step, targets & !last_rank);
-        while let Some(to) = steps.pop() {
-            self.stack.push(step.origins(to), to, Arrival::of(Pawn));
-        }
-        let mut promotions = targets & last_rank;
-        while let Some(to) = promotions.pop() {
+        self.pawn_arrivals(step, Pawn, targets & !last_rank);
+        if step != PawnStep::Double && (targets & last_rank).any() {
             for kind in PieceKind::PROMOTIONS {
-                self.stack.push(step.origins(to), to, Arrival::of(kind));
+                self.pawn_arrivals(step, kind, targets & last_rank);
             }
         }
     }
 
     #[inline(always)]
-    fn knights(&mut self) {
-        let mut knights = self.batch.knights & self.batch.white & !self.safety.pinned;
-        while let Some(from) = knights.pop() {
-            self.piece(Knight, from, from.knight_attacks() & self.safety.allowed);
-        }
-    }
-
-    #[inline(always)]
-    fn sliders(&mut self, kind: PieceKind, of_either_color: Sets<L>) {
-        let mut sliders = of_either_color & self.batch.white;
-        while let Some(from) = sliders.pop() {
-            let mut targets = Sets::none();
-            each_direction!(|way| {
-                if kind == Queen || is_diagonal(way) == (kind == Bishop) {
-                    targets |= self.safety.free(from, way).rays(way, self.batch.occupied());
-                }
-            });
-            self.piece(kind, from, targets & self.safety.allowed);
-        }
-    }
-
-    #[inline(always)]
-    fn piece(&mut self, kind: PieceKind, from: Sets<L>, targets: Sets<L>) {
-        let mut targets = self.sieve.piece(kind, from, targets);
+    fn pawn_arrivals(&mut self, step: PawnStep, becomes: PieceKind, targets: Sets<L>) {
+        let mut targets = self.sieve.pawns(step, becomes, targets);
         while let Some(to) = targets.pop() {
-            self.stack.push(from, to, Arrival::of(kind));
+            self.stack.push(step.origins(to), to, Arrival::of(becomes));
+        }
+    }
+
+    #[inline(always)]
+    fn pieces(&mut self, kind: PieceKind, of_either_color: Sets<L>) {
+        let (mut pieces, occupied) = (of_either_color & self.batch.white, self.batch.occupied());
+        while let Some(from) = pieces.pop() {
+            let mover = Mover { kind, from, reach: reach(kind, from, occupied) };
+            let mut targets = mover.reach.unless(from & self.safety.pinned);
+            if (from & self.safety.pinned).any() {
+                each_direction!(|way| if slides_towards(kind, way) {
+                    targets |= from.rays(way, occupied).when(self.safety.free(from, way));
+                });
+            }
+            self.piece(&mover, targets & self.safety.allowed);
+        }
+    }
+
+    #[inline(always)]
+    fn king(&mut self) {
+        let from = self.safety.king;
+        let mover = Mover { kind: King, from, reach: from.king_attacks() };
+        self.piece(&mover, self.safety.king_steps(self.batch));
+    }
+
+    #[inline(always)]
+    fn piece(&mut self, mover: &Mover<L>, targets: Sets<L>) {
+        let mut targets = self.sieve.piece(mover, targets);
+        while let Some(to) = targets.pop() {
+            self.stack.push(mover.from, to, Arrival::of(mover.kind));
         }
     }
 

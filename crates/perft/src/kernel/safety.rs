@@ -5,16 +5,13 @@ use plyforge_movegen::{Bitboard, Castling, Color, Rank, Square, Wing};
 
 use super::batch::Batch;
 use super::each_direction;
-use super::sets::{Sets, pawn_captures};
+use super::sets::{Sets, axis, pawn_captures};
+use super::sliders::Threats;
 use crate::backend::Lanes;
 
 pub(super) struct Safety<L> {
     color: Color,
     pub(super) king: Sets<L>,
-    /// By direction, what the king sees; left empty where no enemy slides that way.
-    pub(super) king_rays: [Sets<L>; 8],
-    /// By direction, what the enemy's sliders attack.
-    pub(super) enemy_rays: [Sets<L>; 8],
     /// What the enemy attacks, or would if the king stepped back along a check.
     pub(super) attacked: Sets<L>,
     pub(super) checkers: Sets<L>,
@@ -37,45 +34,26 @@ pub(super) struct CastlingSquares<L> {
 impl<L: Lanes> Safety<L> {
     #[inline(always)]
     pub(super) fn new(batch: &Batch<L>, color: Color) -> Self {
-        let (own, enemy, occupied) = (batch.side(color), batch.side(!color), batch.occupied());
-        let king = batch.king(color);
+        Self::under(Threats::new(batch, color), batch, color)
+    }
+
+    #[inline(always)]
+    pub(super) fn under(threats: Threats<L>, batch: &Batch<L>, color: Color) -> Self {
+        let Threats { mut attacked, mut checkers, meetings: [a, b, c, d] } = threats;
+        let (own, enemy, king) = (batch.side(color), batch.side(!color), batch.king(color));
         let (pawns, knights) = (enemy & batch.pawns, enemy & batch.knights);
-        let mut attacked = pawns.pawn_attacks(!color) | batch.king(!color).king_attacks();
-        let mut checkers = king.pawn_attacks(color) & pawns;
+        attacked |= pawns.pawn_attacks(!color) | batch.king(!color).king_attacks();
+        checkers |= king.pawn_attacks(color) & pawns;
         if knights.any() {
             attacked |= knights.knight_attacks();
             checkers |= king.knight_attacks() & knights;
         }
 
-        // Where a ray from the king meets an enemy ray coming the other way lies either a single
-        // piece that shields the king, or the empty squares on which a check can be blocked.
-        let mut meetings = [Sets::none(); 4];
-        let [mut king_rays, mut enemy_rays] = [[Sets::none(); 8]; 2];
-        each_direction!(in batch, !color, |way| {
-            let outward = king.rays(way, occupied);
-            let inward = batch.sliders(!color, way).rays(way.opposite(), occupied);
-            (king_rays[way as usize], enemy_rays[way.opposite() as usize]) = (outward, inward);
-            meetings[axis(way)] |= outward & inward;
-            checkers |= outward & batch.sliders(!color, way);
-            attacked |= inward | (inward & king).step(way.opposite());
-        });
-        let [a, b, c, d] = meetings;
         let met = a | b | c | d;
-
-        let answers = (met & !occupied | checkers).unless(checkers.without_first());
+        let answers = (met & !batch.occupied() | checkers).unless(checkers.without_first());
         let allowed = answers | (!own).unless(checkers);
         let (pinned, pinned_along) = (met & own, [a & own, b & own, c & own, d & own]);
-        Self {
-            color,
-            king,
-            king_rays,
-            enemy_rays,
-            attacked,
-            checkers,
-            allowed,
-            pinned,
-            pinned_along,
-        }
+        Self { color, king, attacked, checkers, allowed, pinned, pinned_along }
     }
 
     /// Those of `pieces` that no pin keeps from moving in `direction`.
@@ -141,7 +119,7 @@ impl<L: Lanes> Safety<L> {
         let victim = to.step((!self.color).forward());
         let occupied = batch.occupied() ^ taker ^ to ^ victim;
         let mut checkers = self.checkers & (batch.pawns | batch.knights) & !victim;
-        each_direction!(in batch, !self.color, |way| {
+        each_direction!(in batch.lines(!self.color), |way| {
             checkers |= self.king.rays(way, occupied) & batch.sliders(!self.color, way);
         });
         taker.unless(checkers)
@@ -162,10 +140,4 @@ impl<L: Lanes> Safety<L> {
             self.free(pawns, east).step(east) & prey,
         ]
     }
-}
-
-/// The same number, below four, for a direction and its opposite.
-#[inline(always)]
-const fn axis(direction: Direction) -> usize {
-    direction as usize % 4
 }

@@ -4,7 +4,7 @@ use std::ops::{Add, AddAssign, BitAnd, BitOr, BitOrAssign, BitXor, Mul, Not, Sub
 
 use plyforge_movegen::Direction::{self, East, North, NorthEast, NorthWest};
 use plyforge_movegen::Direction::{South, SouthEast, SouthWest, West};
-use plyforge_movegen::{Bitboard, Color};
+use plyforge_movegen::{Bitboard, Color, Square};
 
 use crate::backend::{Lanes, MAX_WIDTH};
 
@@ -20,6 +20,20 @@ impl<L: Lanes> Sets<L> {
     #[inline(always)]
     pub(super) fn none() -> Self {
         Bitboard::EMPTY.into()
+    }
+
+    /// The set of a back end that has one lane.
+    #[inline(always)]
+    pub(super) fn only_lane(self) -> Bitboard {
+        let mut lanes = [0; MAX_WIDTH];
+        self.0.store(&mut lanes);
+        Bitboard(lanes[0])
+    }
+
+    /// The square in that set, which must have one.
+    #[inline(always)]
+    pub(super) fn only_square(self) -> Square {
+        Square::from_low_bits(self.only_lane().0.trailing_zeros() as usize)
     }
 
     /// Whether any lane has a square.
@@ -89,19 +103,13 @@ impl<L: Lanes> Sets<L> {
         self.shift(direction.offset()) & landing_squares(direction)
     }
 
-    /// The attacks in one direction from these squares, which must be among `occupied`.
+    /// The attacks in one direction from these squares. Short of a back end's own trick, it is a
+    /// Kogge-Stone fill, which doubles its reach with each line.
     #[inline(always)]
     pub(super) fn rays(self, direction: Direction, occupied: Self) -> Self {
-        if let Some(rays) = L::fast_rays(self.0, occupied.0, direction) {
+        if let Some(rays) = L::fast_rays(self.0, (occupied | self).0, direction) {
             return Self(rays);
         }
-        self.rays_from_anywhere(direction, occupied)
-    }
-
-    /// The attacks in one direction from any squares: a Kogge-Stone fill, which doubles its reach
-    /// with each line.
-    #[inline(always)]
-    pub(super) fn rays_from_anywhere(self, direction: Direction, occupied: Self) -> Self {
         let offset = direction.offset();
         let one_open = !occupied & landing_squares(direction);
         let two_open = one_open & one_open.shift(offset);
@@ -147,6 +155,11 @@ impl<L: Lanes> Counts<L> {
         Self(L::splat(0))
     }
 
+    #[inline(always)]
+    pub(super) fn thrice(self) -> Self {
+        self + self + self
+    }
+
     /// Empty in just the lanes where the count is zero, for use as a condition.
     #[inline(always)]
     pub(super) fn nonzero(self) -> Sets<L> {
@@ -174,6 +187,12 @@ pub(super) const fn pawn_captures(color: Color) -> [Direction; 2] {
 #[inline(always)]
 pub(super) const fn is_diagonal(direction: Direction) -> bool {
     matches!(direction, NorthEast | SouthEast | SouthWest | NorthWest)
+}
+
+/// The same number, below four, for a direction and its opposite.
+#[inline(always)]
+pub(super) const fn axis(direction: Direction) -> usize {
+    direction as usize % 4
 }
 
 /// Where a shift in `direction` may land without having wrapped round the board's side.

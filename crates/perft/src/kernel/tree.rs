@@ -1,13 +1,14 @@
 //! Walking the last plies: each batch's moves are stacked, and come back as full batches.
 
-use plyforge_movegen::Position;
+use plyforge_movegen::{Color, Position};
 
 use super::batch::Batch;
 use super::breakdown::Classes;
 use super::calm::CalmMoves;
 use super::generate::{MakeAll, generate};
 use super::move_stack::{MoveStack, with_storage};
-use super::replies::Replies;
+use super::replies::count_replies;
+use super::safety::Safety;
 use super::sets::Counts;
 use crate::Stats;
 use crate::backend::{Kernel, Lanes};
@@ -96,7 +97,8 @@ fn replies_to_stacked<L: Lanes>(batch: &Batch<L>, mut stack: MoveStack) -> Count
     outlined!({
         let mut count = Counts::zero();
         while let Some(moves) = stack.take() {
-            count += Replies::new(&batch.after(&moves)).count;
+            let after = batch.after(&moves);
+            count += count_replies(&after, &Safety::new(&after, Color::Black));
         }
         count
     })
