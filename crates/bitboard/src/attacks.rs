@@ -18,6 +18,12 @@ pub fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
     }
 }
 
+/// The attacks of any piece on an empty board.
+#[inline]
+pub const fn on_empty_board(piece: Piece, square: Square) -> Bitboard {
+    ON_EMPTY_BOARD[piece.color.index()][piece.kind.index()][square.index()]
+}
+
 /// The squares on which a pawn could capture.
 #[inline]
 pub const fn pawn(color: Color, square: Square) -> Bitboard {
@@ -132,6 +138,13 @@ static KING: Table = by_square!(|square| kings(Bitboard::square(square)));
 static BISHOP_RAYS: Table =
     by_square!(|square| Bitboard(axis(square, NorthEast) | axis(square, NorthWest)));
 static ROOK_RAYS: Table = by_square!(|square| Bitboard(axis(square, North) | axis(square, East)));
+static ON_EMPTY_BOARD: [[Table; 6]; 2] = {
+    let queen = by_square!(|square| Bitboard(bishop_rays(square).0 | rook_rays(square).0));
+    [
+        [PAWN[0], KNIGHT, BISHOP_RAYS, ROOK_RAYS, queen, KING],
+        [PAWN[1], KNIGHT, BISHOP_RAYS, ROOK_RAYS, queen, KING],
+    ]
+};
 static BETWEEN: [Table; 64] = by_square!([Bitboard::EMPTY; 64], |square| lines_from(square).0);
 static LINE: [Table; 64] = by_square!([Bitboard::EMPTY; 64], |square| lines_from(square).1);
 

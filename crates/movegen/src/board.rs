@@ -1,3 +1,5 @@
+use std::array;
+
 use crate::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::{Bitboard, Color, Piece, PieceKind, Square, attacks};
 
@@ -162,13 +164,17 @@ impl Board {
             | attacks::king(square) & self.by_kind(King)
     }
 
-    /// Moves a piece, in place of whatever stands on `to`, without asking what that is.
-    #[inline]
-    pub(crate) fn take_to(&mut self, piece: Piece, from: Square, to: Square) {
-        for squares in self.kinds.iter_mut().chain(&mut self.colors) {
-            *squares &= !Bitboard::from(to);
+    /// The board after `piece` has moved, and taken whatever stood on `to`.
+    #[inline(always)]
+    pub(crate) fn with_move(&self, piece: Piece, from: Square, to: Square) -> Self {
+        let (holds_piece, path) =
+            (&HOLDING[piece.color.index()][piece.kind.index()], Bitboard::from(from) | to);
+        let moved =
+            |squares: Bitboard, holds: Bitboard| squares & !Bitboard::from(to) ^ holds & path;
+        Self {
+            kinds: array::from_fn(|kind| moved(self.kinds[kind], holds_piece.kinds[kind])),
+            colors: array::from_fn(|color| moved(self.colors[color], holds_piece.colors[color])),
         }
-        self.toggle(piece, Bitboard::from(from) | to);
     }
 
     #[inline]
@@ -179,14 +185,28 @@ impl Board {
 
     /// Spells the kind's index bit by bit, since a search would branch unpredictably.
     #[inline]
-    fn kind_on_occupied(&self, square: Square) -> PieceKind {
+    pub(crate) fn kind_on_occupied(&self, square: Square) -> PieceKind {
         let [_, knights, bishops, rooks, queens, kings] = self.kinds;
         let bit = |squares: Bitboard| usize::from(squares.contains(square));
         let index =
             bit(knights | rooks | kings) | bit(bishops | rooks) << 1 | bit(queens | kings) << 2;
-        [Pawn, Knight, Bishop, Rook, Queen, King, King, King][index]
+        static KINDS: [PieceKind; 8] = [Pawn, Knight, Bishop, Rook, Queen, King, King, King];
+        KINDS[index]
     }
 }
+
+/// For each piece, a board filled with it: the masks of the bitboards that hold such a piece.
+static HOLDING: [[Board; 6]; 2] = {
+    let mut boards = [[Board::EMPTY; 6]; 2];
+    let mut index = 0;
+    while index < 12 {
+        let (color, kind) = (index / 6, index % 6);
+        boards[color][kind].colors[color] = Bitboard::FULL;
+        boards[color][kind].kinds[kind] = Bitboard::FULL;
+        index += 1;
+    }
+    boards
+};
 
 impl FromIterator<(Square, Piece)> for Board {
     fn from_iter<I: IntoIterator<Item = (Square, Piece)>>(pieces: I) -> Self {

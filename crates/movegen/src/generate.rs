@@ -3,7 +3,8 @@
 use crate::Direction::{NorthEast, NorthWest, SouthEast, SouthWest};
 use crate::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::moves::Tag;
-use crate::{Bitboard, Color, MoveList, MoveSet, PieceKind, Position, Rank, Square, attacks};
+use crate::{Bitboard, Color, MoveList, MoveSet, PieceKind, Position, Rank, Square};
+use crate::{attacks, backend};
 
 /// Which of the legal moves to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,19 +22,19 @@ impl Position {
     /// Every legal move.
     #[inline]
     pub fn legal_moves(&self) -> MoveList {
-        self.list(Selection::All)
+        backend::list(self, Selection::All)
     }
 
     /// The legal captures and promotions.
     #[inline]
     pub fn captures_and_promotions(&self) -> MoveList {
-        self.list(Selection::CapturesAndPromotions)
+        backend::list(self, Selection::CapturesAndPromotions)
     }
 
     /// The legal moves that neither capture nor promote.
     #[inline]
     pub fn quiet_moves(&self) -> MoveList {
-        self.list(Selection::Quiet)
+        backend::list(self, Selection::Quiet)
     }
 
     /// The number of legal moves, without listing them.
@@ -59,12 +60,6 @@ impl Position {
             Color::White => Generator::<_, true>::new(self, selection, visit).run(),
             Color::Black => Generator::<_, false>::new(self, selection, visit).run(),
         }
-    }
-
-    fn list(&self, selection: Selection) -> MoveList {
-        let mut list = MoveList::new();
-        self.generate(selection, |set| list.push_set(set));
-        list
     }
 }
 
@@ -195,7 +190,7 @@ impl<'a, Visit: FnMut(MoveSet), const WHITE: bool> Generator<'a, Visit, WHITE> {
     #[inline(always)]
     fn en_passant(&mut self) {
         let Some(to) = self.position.en_passant else { return };
-        for from in attacks::pawn(!Self::US, to) & self.position.board.pieces(Self::US, Pawn) {
+        for from in self.position.pawns_attacking(to, Self::US) {
             if self.position.en_passant_is_safe(from, to) {
                 (self.visit)(MoveSet::from_square(Tag::EN_PASSANT, from, to.into()));
             }

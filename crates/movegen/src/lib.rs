@@ -18,6 +18,7 @@
 //! assert_eq!(perft(&Position::START, 4), 197_281);
 //! ```
 
+mod backend;
 mod board;
 mod castling;
 mod fen;

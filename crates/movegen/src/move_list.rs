@@ -2,7 +2,7 @@ use std::fmt;
 use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 
-use crate::{Move, MoveSet};
+use crate::Move;
 
 /// Moves on the stack, with room for those of any position. It is used as a slice.
 ///
@@ -17,8 +17,10 @@ use crate::{Move, MoveSet};
 #[derive(Clone)]
 pub struct MoveList {
     len: usize,
-    moves: [MaybeUninit<Move>; Self::CAPACITY],
+    moves: Slots,
 }
+
+pub(crate) type Slots = [MaybeUninit<Move>; MoveList::CAPACITY];
 
 impl MoveList {
     /// More moves than any position has, reachable or not.
@@ -53,9 +55,14 @@ impl MoveList {
         self.len = kept;
     }
 
-    #[inline]
-    pub(crate) fn push_set(&mut self, set: MoveSet) {
-        set.for_each(|mv| self.push(mv));
+    /// Lets `write` put the moves at the front of the slots, and say how many they are.
+    ///
+    /// # Safety
+    /// `write` must return no more than the number of slots that it has filled.
+    #[inline(always)]
+    #[expect(unsafe_code)]
+    pub(crate) unsafe fn overwrite(&mut self, write: impl FnOnce(&mut Slots) -> usize) {
+        self.len = write(&mut self.moves);
     }
 }
 

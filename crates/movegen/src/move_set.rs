@@ -22,8 +22,8 @@ use crate::{Bitboard, Move, PieceKind, Square};
 pub struct MoveSet {
     targets: Bitboard,
     /// The bits of the move to square `n` are `base + n * stride`.
-    base: u16,
-    stride: u16,
+    pub(crate) base: u16,
+    pub(crate) stride: u16,
 }
 
 impl MoveSet {

@@ -194,10 +194,7 @@ impl Position {
     pub(crate) fn from_checked(setup: &Setup) -> Self {
         let mut position = Self::with_nothing_pending(setup);
         position.find_checkers();
-        if let Some(square) = setup.en_passant {
-            position.note_double_step(square);
-        }
-        position
+        setup.en_passant.map_or(position, |skipped| position.with_double_step(skipped))
     }
 
     /// The position as if there were no check and no en passant.

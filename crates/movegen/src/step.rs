@@ -6,6 +6,7 @@
 use std::hint::select_unpredictable;
 
 use crate::PieceKind::{King, Pawn};
+use crate::play::skipped_by;
 use crate::{Bitboard, Color, Move, PieceKind, Position, Rank, Square, attacks, zobrist};
 
 /// What algebraic notation says of a move that is not castling, en passant or a promotion.
@@ -47,7 +48,7 @@ impl Position {
             let Some(from) = self.origin(step) else { break };
             let resets_clock = (step.kind == Pawn) | self.board.occupied().contains(step.to);
             clock = select_unpredictable(resets_clock, 0, clock + 1);
-            self.board.take_to(step.kind.of(self.side_to_move), from, step.to);
+            self.board = self.board.with_move(step.kind.of(self.side_to_move), from, step.to);
             self.side_to_move = !self.side_to_move;
             touched |= Bitboard::from(from) | step.to;
             (last, count) = (Some((step.kind, from, step.to)), count + 1);
@@ -55,8 +56,8 @@ impl Position {
         if let Some((kind, from, to)) = last {
             self.halfmove_clock = clock.try_into().unwrap_or(u32::MAX);
             self.catch_up(&before, count, touched);
-            if kind == Pawn && from.index() ^ to.index() == 16 {
-                self.note_double_step(Square::from_low_bits(from.index().midpoint(to.index())));
+            if let Some(skipped) = skipped_by(Move::new(kind, from, to)) {
+                *self = self.with_double_step(skipped);
             }
         }
         count

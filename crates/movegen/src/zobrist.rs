@@ -15,8 +15,9 @@ static PIECES: [[[u64; 64]; 6]; 2] = {
 };
 
 /// Castling rooks stand on the back ranks and en passant squares never do, so they share a table.
-static RIGHTS: [u64; 64] = {
-    let mut keys = [0; 64];
+/// Its last entry, zero, is for no square.
+static RIGHTS: [u64; 65] = {
+    let mut keys = [0; 65];
     let mut index = 0;
     while index < 64 {
         keys[index] = random(1000 + index);
@@ -30,7 +31,12 @@ pub(crate) const fn piece(piece: Piece, square: Square) -> u64 {
     PIECES[piece.color.index()][piece.kind.index()][square.index()]
 }
 
-/// The key of castling rooks, or of an en passant square.
+#[inline]
+pub(crate) fn en_passant(square: Option<Square>) -> u64 {
+    RIGHTS[square.map_or(64, Square::index)]
+}
+
+/// The key of castling rooks.
 #[inline]
 pub(crate) const fn rights(mut squares: Bitboard) -> u64 {
     let mut key = 0;
