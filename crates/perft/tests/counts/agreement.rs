@@ -44,6 +44,18 @@ fn move_lists_are_the_references() {
 }
 
 #[test]
+fn a_position_reached_by_a_move_is_the_same_as_one_set_up() {
+    for position in random::positions(7).take(3000) {
+        for &mv in &position.legal_moves() {
+            let state = |next: Position| (next.key(), next.checkers(), next.en_passant());
+            let next = position.after(mv);
+            let set_up = next.to_setup().to_position().unwrap();
+            assert_eq!(state(next), state(set_up), "{mv:?} in {position:?}");
+        }
+    }
+}
+
+#[test]
 fn the_test_for_one_move_accepts_just_the_listed_moves() {
     for position in random::positions(2).take(1000) {
         let every_move = (0..=u16::MAX).filter_map(Move::from_bits);

@@ -1,0 +1,91 @@
+use plyforge_movegen::Position;
+use plyforge_suite::{Loader, Suite, Tally};
+
+use crate::{START, read};
+
+const FORMATS: [&str; 12] = [
+    "FEN ;D1 20 ;D2 400 ;D3 8902",
+    "FEN; d1  20; d2\t400; d3 8,902;",
+    "FEN ;id \"start; at last\" ;D3 8 902 ;D1 20 ;D2 400 # published",
+    "FEN,20,400,8902",
+    "FEN\t20\t400\t8.902",
+    "\"FEN\",\"20\",\"400\",\"8,902\"",
+    "name;fen;d1;d2;d3\nstart;FEN;20;400;8902\n;;;;",
+    "fen,depth,nodes\nFEN,1,20\nFEN,2,400\nFEN,3,8902",
+    "id start\nepd FEN\nperft 1 20\nperft 2 400\nperft 3 8902",
+    "[{\"fen\": \"FEN\", \"nodes\": [20, 400, 8902]}]",
+    "[{\"fen\": \"FEN\", \"depth\": 1, \"nodes\": 20},\n{\"fen\": \"FEN\", \"depth\": 2, \"nodes\": 400},\n\
+     {\"fen\": \"FEN\", \"depth\": 3, \"nodes\": \"8,902\"}]",
+    "version: 1\ncases:\n  - fen: FEN\n    counts: {1: 20, 2: 400, 3: 8_902}",
+];
+
+fn counts(suite: &Suite) -> Vec<(u32, u128)> {
+    assert!(suite.cases.iter().all(|case| case.position == Position::START));
+    suite
+        .cases
+        .iter()
+        .flat_map(|case| &case.counts)
+        .map(|count| (count.depth, count.nodes))
+        .collect()
+}
+
+#[test]
+fn every_format_gives_the_same_counts_however_it_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    for format in FORMATS {
+        let text = format!("# My suite\n\n{}\n\n", format.replace("FEN", START));
+        let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let saved: [Vec<u8>; 5] = [
+            windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            windows.into(),
+            text.replace('\n', "\r").into(),
+            text.into(),
+        ];
+        for bytes in saved {
+            let file = folder.path().join("suite");
+            std::fs::write(&file, bytes).unwrap();
+            let suites =
+                Loader::default().load(&[file]).unwrap_or_else(|e| panic!("{e}: {format}"));
+            assert_eq!(counts(&suites[0]), [(1, 20), (2, 400), (3, 8902)], "{format}");
+        }
+    }
+}
+
+#[test]
+fn counts_keep_every_digit_past_64_bits() {
+    for format in ["FEN ;D14 N", "[{\"fen\": \"FEN\", \"depth\": 14, \"nodes\": N}]"] {
+        let suite = read(&format.replace(" N", " 61885021521585529237"));
+        assert_eq!(counts(&suite), [(14, 61_885_021_521_585_529_237)]);
+    }
+}
+
+#[test]
+fn blocks_imply_x_fen_and_other_formats_warn() {
+    let fen = "1k6/8/8/8/8/8/8/1KR5 w K -";
+    let (block, epd) = (read(&format!("epd {fen}\nperft 1 1")), read(&format!("{fen} ;D1 1")));
+    assert!(block.cases[0].position.is_chess960() && block.warnings.is_empty());
+    assert!(epd.warnings[0].to_string().contains("--chess960"), "{:?}", epd.warnings);
+}
+
+#[test]
+fn version_1_opens() {
+    let suite = Loader::default().parse("sample.yaml", include_str!("version-1.yaml")).unwrap();
+    let [start, shuffled] = &suite.cases[..] else { panic!("{suite:?}") };
+    assert_eq!((&suite.name[..], start.line, &start.tags[0][..]), ("sample", 7, "opening"));
+    assert_eq!(start.counts[1].breakdown, [(Tally::Captures, 34), (Tally::Checks, 12)]);
+    assert!(shuffled.position.is_chess960());
+}
+
+#[test]
+fn what_is_written_reads_back() {
+    let mut suites = Suite::built_in();
+    suites[0].cases[0].name = Some("\"quoted\": [odd] # text\nand a line".into());
+    for suite in suites {
+        let again = Loader::default().parse("again", &suite.to_yaml()).unwrap();
+        assert_eq!(again.to_yaml(), suite.to_yaml());
+        for (case, original) in again.cases.iter().zip(&suite.cases) {
+            assert_eq!((case.position, &case.name), (original.position, &original.name));
+        }
+    }
+}
