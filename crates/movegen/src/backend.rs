@@ -58,10 +58,9 @@ mod tests {
         for _ in 0..5000 {
             for selection in [Selection::All, Selection::CapturesAndPromotions, Selection::Quiet] {
                 let mut portable = MoveList::new();
+                let write = |slots: &mut Slots| write_one_by_one(&position, selection, slots);
                 // SAFETY: as in `fill`.
-                unsafe {
-                    portable.overwrite(|slots| write_one_by_one(&position, selection, slots))
-                };
+                unsafe { portable.overwrite(write) };
                 assert_eq!(portable[..], list(&position, selection)[..], "{position:?}");
             }
             let moves = position.legal_moves();
