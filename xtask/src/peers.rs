@@ -9,7 +9,7 @@ mod ratios;
 mod winnable;
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -40,8 +40,8 @@ pub(crate) struct Args {
     rows: Vec<String>,
 
     /// The folder of public test files, for the parts that measure on them
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
+    #[arg(long, value_name = "DIR", default_value = "../shared/data")]
+    data: PathBuf,
 
     /// Build the peers' programs, and measure nothing
     #[arg(long)]
@@ -54,7 +54,7 @@ struct Context {
     rounds: usize,
     quick: bool,
     rows: Vec<String>,
-    data: Option<PathBuf>,
+    data: PathBuf,
 }
 
 const PARTS: &[Part<Context>] = &[
@@ -98,6 +98,12 @@ fn build_peers(product: &Product, profile: &str) -> Command {
 }
 
 impl Context {
+    fn data(&self) -> Result<&Path> {
+        let folder = self.data.display();
+        ensure!(self.data.is_dir(), "there is no {folder}; pass --data DIR, the public test files");
+        Ok(&self.data)
+    }
+
     /// The path of a program of xtask/peers, which was compiled for this very CPU.
     fn peer(&self, name: &str) -> Result<PathBuf> {
         self.built("release", name)

@@ -28,8 +28,7 @@ const WORKLOADS: [(&str, &[&[&str]]); 4] = [
 ];
 
 pub(super) fn run(context: &Context) -> Result<()> {
-    let data =
-        context.data.as_deref().context("pass --data DIR, the folder of public test files")?;
+    let data = context.data()?;
     let scratch = tempfile::tempdir_in(&context.product.target)?;
     let file = scratch.path().join("games.pgn");
     println!(

@@ -13,8 +13,7 @@ use crate::process::Run;
 use crate::timing::{interleave, timed};
 
 pub(super) fn run(context: &Context) -> Result<()> {
-    let data =
-        context.data.as_deref().context("pass --data DIR, the folder of public test files")?;
+    let data = context.data()?;
     let peer = context.peer("winnable")?;
     println!("{:8}{:>10}{:>12}{:>12}{:>8}", "mode", "queries", "chasolver", "plyforge", "ratio");
     for (mode, step) in [("quick", 1), ("full", if context.quick { 8 } else { 1 })] {

@@ -34,11 +34,6 @@ pub(crate) fn line(text: impl Display) -> Result<(), Failure> {
     print(format_args!("{text}\n"))
 }
 
-/// A buffered standard output for text in bulk. If nobody reads it, the program ends quietly.
-pub(crate) fn stream() -> impl Write + Send {
-    BufWriter::with_capacity(1 << 16, UntilClosed)
-}
-
 /// Prints a warning on standard error.
 pub(crate) fn warn(message: impl Display) {
     to_stderr(style("warning").yellow(), message);
