@@ -44,7 +44,7 @@ fn pieces(finding: &Value) -> usize {
 #[test]
 fn planted_faults_are_found_shrunk_and_named() {
     // These take seconds in a debug build; `cargo xtask interop` runs them all.
-    let slow = ["hash-", "hang-", "crash-after", "no-black-queen"];
+    let slow = ["hash-", "hang-", "crash-after", "no-black-queen", "unmake-loses-rights", "h-pawn"];
     let list = run(assert_cmd::Command::new(example("faulty")).arg("--list")).stdout;
     let mut sizes = Vec::new();
     for line in list.lines().filter(|line| !slow.iter().any(|name| line.starts_with(name))) {
