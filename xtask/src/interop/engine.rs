@@ -18,7 +18,10 @@ pub(super) fn run(context: &Context) -> Result<()> {
         analyse.args(["--nodes", "20000", "--multipv", "2", "--engine"]).arg(program(name, name)?);
         let analysis: Value = analyse.json()?;
         let has_two_lines = analysis["lines"].as_array().is_some_and(|lines| lines.len() == 2);
-        ensure!(analysis["lines"][0]["pv"][0] == "d5c7" && has_two_lines, "{name} gives {analysis:#}");
+        ensure!(
+            analysis["lines"][0]["pv"][0] == "d5c7" && has_two_lines,
+            "{name} gives {analysis:#}"
+        );
         println!("analyse reads two lines from {name}");
     }
     Ok(())
