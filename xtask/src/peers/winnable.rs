@@ -5,7 +5,7 @@
 
 use std::process::Command;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::Context;
 use crate::labelled::{LICHESS, Labelled};

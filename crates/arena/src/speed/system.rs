@@ -7,7 +7,7 @@ mod cpu;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(super) use self::cpu::{CpuClock, OneCore};
+pub(super) use self::cpu::{CpuClock, core_is_shared};
 
 /// The words that run a command with its standard error sent to its standard output. The shell
 /// reads none of the command, and holds the pipe open even if the command closes it.

@@ -4,7 +4,7 @@ mod summary;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use plyforge_arena::speed::{Baseline, Bench, Repository, Runner, StatedBench};
 use plyforge_input::{display_name, read_text};
 
@@ -12,7 +12,7 @@ use self::summary::{Check, Summary};
 use crate::exit::{Blame, Failure, Outcome, Verdict};
 use crate::options::engine::EngineFlags;
 use crate::options::workload::{self, Tasks, Workload};
-use crate::report::files::OutputFile;
+use crate::report::files::{self, OutputFile};
 use crate::report::output;
 use crate::report::progress::Progress;
 
@@ -67,10 +67,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let save_file = OutputFile::optional(args.save.as_deref())?;
-    let baseline_is_printed = save_file.as_ref().is_some_and(OutputFile::is_stdout);
-    if baseline_is_printed && args.json {
-        return Err(anyhow!("--save - and --json both need standard output")).bad_input();
-    }
+    let baseline_is_printed = files::one_is_printed([("--save", &save_file)], args.json)?;
     let tasks = args.tasks()?;
     let baseline = args.baseline.as_deref().map(|path| args.read_baseline(path, &tasks));
     let (baseline, stated) = (baseline.transpose()?, args.stated_bench()?);

@@ -12,7 +12,6 @@ mod text;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::anyhow;
 use plyforge_arena::speed::{self, Comparison, Pair, Settings, Stage, Task, Work};
 use plyforge_uci::Launch;
 
@@ -23,7 +22,7 @@ use crate::exit::{Blame, Failure, Outcome, Verdict};
 use crate::options::duration;
 use crate::options::engine::{EngineFlags, parse_option};
 use crate::options::workload::{self, Workload};
-use crate::report::files::OutputFile;
+use crate::report::files::{self, OutputFile};
 use crate::report::output;
 use crate::report::progress::Progress;
 
@@ -93,11 +92,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Outcome {
     let markdown_file = OutputFile::optional(args.markdown.as_deref())?;
     let html_file = OutputFile::optional(args.html.as_deref())?;
-    let printed = markdown_file.iter().chain(&html_file).filter(|file| file.is_stdout()).count();
-    if printed + usize::from(args.json) > 1 {
-        let why = "only one of --json, --markdown - and --html - can have standard output";
-        return Err(anyhow!(why)).bad_input();
-    }
+    let reports = [("--markdown", &markdown_file), ("--html", &html_file)];
+    let one_is_printed = files::one_is_printed(reports, args.json)?;
     let tasks = args.workload.tasks()?;
     let names = Pair { base: args.base.as_str(), new: args.new.as_str() };
     // A slip in the match's flags or its book is found before the builds.
@@ -109,7 +105,7 @@ pub(crate) fn run(args: Args) -> Outcome {
 
     if args.json {
         output::json(&json::Summary::new(&report))?;
-    } else if printed == 0 {
+    } else if !one_is_printed {
         output::report(text::render(&report))?;
     }
     report.warnings().iter().for_each(output::warn);

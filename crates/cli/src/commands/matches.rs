@@ -16,7 +16,7 @@ pub(crate) use self::request::Request;
 use self::request::Shown;
 use self::session::Session;
 use crate::exit::{Blame, Failure, Outcome, Verdict};
-use crate::report::files::OutputFile;
+use crate::report::files::{self, OutputFile};
 use crate::report::output;
 
 /// Play engines against each other, with fastchess's flags
@@ -46,10 +46,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
     let (request, resumed) = state::resolve(&args.words)?;
     let page = OutputFile::optional(request.display.html.as_deref())?;
-    let page_is_printed = page.as_ref().is_some_and(OutputFile::is_stdout);
-    if page_is_printed && request.display.json {
-        return Err(anyhow!("--html - and --json both need standard output")).bad_input();
-    }
+    let page_is_printed = files::one_is_printed([("--html", &page)], request.display.json)?;
     let shown = if page_is_printed { Shown::Nothing } else { request.shown() };
     let (report, outcome) = Session::run(&request, resumed, shown)?;
 

@@ -16,7 +16,7 @@ use crate::exit::{Blame, Failure, Outcome, Verdict};
 use crate::options::diagram::DiagramArgs;
 use crate::options::language::LanguageArgs;
 use crate::options::position::{Line, PositionArgs};
-use crate::report::files::OutputFile;
+use crate::report::files::{self, OutputFile};
 use crate::report::output;
 
 /// Show a position: its board, FEN, legal moves and standing under the Laws
@@ -86,11 +86,7 @@ enum FenStyle {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let svg = OutputFile::optional(args.svg.as_deref())?;
-    let svg_is_the_report = svg.as_ref().is_some_and(OutputFile::is_stdout);
-    if svg_is_the_report && args.json {
-        return Err(anyhow!("--svg - and --json both need standard output; give --svg a file"))
-            .bad_input();
-    }
+    let svg_is_the_report = files::one_is_printed([("--svg", &svg)], args.json)?;
     let language = args.to_lang.unwrap_or(args.language.lang);
     let mut game = replay(&args.position.resolve_in(args.language.lang)?, args.play_on, language)?;
     if let Some(file) = svg {

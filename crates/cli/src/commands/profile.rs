@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use inferno::flamegraph::{self, Options};
 use plyforge_arena::speed::{Profile, Sampling, Statistics};
 use regex_lite::Regex;
@@ -13,7 +13,7 @@ use crate::exit::{Blame, Outcome, Verdict};
 use crate::options::duration;
 use crate::options::engine::EngineFlags;
 use crate::options::workload::{self, Workload};
-use crate::report::files::OutputFile;
+use crate::report::files::{self, OutputFile};
 use crate::report::output::{self, safe};
 use crate::report::progress::Progress;
 use crate::report::table::{Left, Right, Table, counted};
@@ -62,10 +62,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let svg_file = OutputFile::optional(args.svg.as_deref())?;
-    let svg_is_printed = svg_file.as_ref().is_some_and(OutputFile::is_stdout);
-    if svg_is_printed && args.json {
-        return Err(anyhow!("--svg - and --json both need standard output")).bad_input();
-    }
+    let svg_is_printed = files::one_is_printed([("--svg", &svg_file)], args.json)?;
     let tasks = args.workload.tasks()?;
     let runner = args.workload.runner(args.engine_flags.launch_or_own(args.engine.as_deref())?);
     let mut sampling = Sampling::new(args.time);

@@ -20,7 +20,7 @@ use crate::options::counting::{self, Counting};
 use crate::options::dialect::{self, DialectFlags};
 use crate::options::engine::EngineFlags;
 use crate::options::position::Reading;
-use crate::report::files::OutputFile;
+use crate::report::files::{self, OutputFile};
 use crate::report::output;
 use crate::report::progress::Progress;
 
@@ -83,10 +83,7 @@ const ENGINE_NODES: u128 = 5_000_000;
 
 pub(crate) fn run(args: Args) -> Outcome {
     let junit_file = OutputFile::optional(args.junit.as_deref())?;
-    let junit_is_printed = junit_file.as_ref().is_some_and(OutputFile::is_stdout);
-    if junit_is_printed && args.json {
-        return Err(anyhow!("--junit - and --json both need standard output")).bad_input();
-    }
+    let junit_is_printed = files::one_is_printed([("--junit", &junit_file)], args.json)?;
     let suites = args.reading.suites(&args.paths)?;
     let plan = Plan::new(&suites, &args.selection()).bad_input()?;
 

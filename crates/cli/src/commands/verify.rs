@@ -9,7 +9,6 @@ mod text;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::anyhow;
 use clap::ArgGroup;
 use clap::builder::RangedU64ValueParser;
 use plyforge_perft::MAX_DEPTH;
@@ -21,7 +20,7 @@ use crate::options::duration;
 use crate::options::engine::EngineFlags;
 use crate::options::position::PositionArgs;
 use crate::options::seed::Seed;
-use crate::report::files::OutputFile;
+use crate::report::files::{self, OutputFile};
 use crate::report::output;
 use crate::report::progress::Progress;
 use crate::report::table::counted;
@@ -129,12 +128,8 @@ pub(crate) fn run(args: Args) -> Outcome {
     let [save, junit, html] =
         [&args.save, &args.junit, &args.html].map(|path| OutputFile::optional(path.as_deref()));
     let [save, junit, html] = [save?, junit?, html?];
-    let printed_files =
-        [&save, &junit, &html].into_iter().flatten().filter(|file| file.is_stdout()).count();
-    if printed_files + usize::from(args.json) > 1 {
-        return Err(anyhow!("only one report can go to standard output")).bad_input();
-    }
-    let prints_text = printed_files == 0 && !args.json;
+    let reports = [("--save", &save), ("--junit", &junit), ("--html", &html)];
+    let prints_text = !files::one_is_printed(reports, args.json)? && !args.json;
     let (positions, settings) = (args.positions()?, args.settings());
     let run = search(args.connect()?, positions, &settings, prints_text)?;
     gaps::warn(&run.report, &settings, args.depth);

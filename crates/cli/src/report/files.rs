@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use tempfile::NamedTempFile;
 
 use crate::exit::{Blame, Failure};
@@ -46,6 +46,22 @@ impl OutputFile {
 
     fn blame(&self, result: io::Result<()>) -> Result<(), Failure> {
         result.with_context(|| format!("cannot write {}", self.path.display())).cannot_run()
+    }
+}
+
+/// Whether one of these flags' files takes standard output, which has room for one report only.
+pub(crate) fn one_is_printed<const FLAGS: usize>(
+    files: [(&str, &Option<OutputFile>); FLAGS],
+    json: bool,
+) -> Result<bool, Failure> {
+    let printed = files.iter().filter(|(_, file)| file.as_ref().is_some_and(OutputFile::is_stdout));
+    let flags = printed.map(|(flag, _)| format!("{flag} -"));
+    match &flags.chain(json.then(|| "--json".into())).collect::<Vec<_>>()[..] {
+        [one, other, ..] => {
+            Err(anyhow!("{one} and {other} both need standard output; name a file")).bad_input()
+        }
+        [_] => Ok(!json),
+        [] => Ok(false),
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{Pair, Settings, clock};
 use crate::speed::runner::Session;
-use crate::speed::system::OneCore;
+use crate::speed::system;
 use crate::speed::{Error, Runner, Task, Work};
 
 /// A machine's pace drifts little within two turns as short as this.
@@ -55,7 +55,7 @@ impl Calibration {
         // The offset keeps the sample from falling in step with a suite's own pattern.
         let rungs = (0..count).map(|nth| nth * tasks.len() / count + nth % (tasks.len() / count));
         let rungs = rungs.map(|index| {
-            let is_shared = core.as_ref().is_some_and(OneCore::is_shared);
+            let is_shared = core.is_some() && system::core_is_shared();
             deepen(&mut sessions, index, &tasks[index], allowance, is_shared)
         });
         let rungs = rungs.collect::<Result<_, _>>()?;

@@ -1,11 +1,12 @@
 //! Which clock to believe.
 
+use std::thread;
 use std::time::Duration;
 
 use super::Pair;
+use crate::one_core::OneCore;
 use crate::speed::Runner;
 use crate::speed::runner::Turn;
-use crate::speed::system::OneCore;
 
 type Side = fn(&Pair<Turn>) -> &Turn;
 
@@ -20,7 +21,9 @@ const HELD_UP: f64 = 1.1;
 /// Keeps both engines on one core, unless one of them has threads that need more.
 pub(super) fn one_core(runners: &Pair<Runner>) -> Option<OneCore> {
     let has_threads = runners.base.has_many_threads() || runners.new.has_many_threads();
-    if has_threads { None } else { OneCore::take() }
+    // A thread that wakes is put on an idle core, if there is one.
+    thread::sleep(Duration::from_millis(1));
+    if has_threads { None } else { OneCore::current() }
 }
 
 /// Whether both engines were held up in some turns and not in others. Another program does that,

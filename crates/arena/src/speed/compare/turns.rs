@@ -5,7 +5,7 @@ use plyforge_stats::{PairedRounds, Ratio};
 use super::signature::Passes;
 use super::{Pair, clock};
 use crate::speed::runner::Turn;
-use crate::speed::system::OneCore;
+use crate::speed::system;
 use crate::speed::{Error, Runner, Task, Work};
 
 /// The rounds played so far.
@@ -34,7 +34,7 @@ impl<'a> Turns<'a> {
     /// and not a bias of them all.
     pub(super) fn play_round(&mut self) -> Result<Ratio, Error> {
         let core = clock::one_core(self.runners);
-        let is_shared = || core.as_ref().is_some_and(OneCore::is_shared);
+        let is_shared = || core.is_some() && system::core_is_shared();
         let (round, work) = (self.ratios.rounds(), self.work);
         // Who starts first changes half as often as who searches first, so all four cases come up.
         let mut sessions = in_turn(self.runners.as_ref(), round / 2, |runner| runner.start(work))?;

@@ -1,20 +1,12 @@
-//! Where the system chooses the cores, and only the wall clock can be read.
+//! Where only the wall clock can be read.
 
 use std::time::Duration;
-
-pub(in crate::speed) enum OneCore {}
 
 #[derive(Debug)]
 pub(in crate::speed) struct CpuClock;
 
-impl OneCore {
-    pub(in crate::speed) fn take() -> Option<Self> {
-        None
-    }
-
-    pub(in crate::speed) fn is_shared(&self) -> bool {
-        match *self {}
-    }
+pub(in crate::speed) fn core_is_shared() -> bool {
+    false
 }
 
 impl CpuClock {
