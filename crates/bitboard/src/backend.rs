@@ -55,6 +55,18 @@ impl Backend {
     }
 }
 
+/// Asks for `value` to be brought into the cache, on CPUs that we know how to ask.
+#[inline]
+#[allow(unsafe_code, unused_variables, reason = "only some targets have the instruction")]
+pub fn prefetch<T>(value: &T) {
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+}
+
 #[cfg(target_arch = "x86_64")]
 macro_rules! has_x86_features {
     ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };

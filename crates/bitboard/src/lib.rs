@@ -19,7 +19,7 @@ mod magic;
 mod piece;
 mod square;
 
-pub use backend::{Backend, ParseBackendError};
+pub use backend::{Backend, ParseBackendError, prefetch};
 pub use bitboard::{Bitboard, Squares};
 pub use color::Color;
 pub use direction::Direction;

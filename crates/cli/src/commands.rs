@@ -6,6 +6,7 @@ mod compare;
 mod elo;
 mod engine;
 mod job;
+mod manual;
 mod matches;
 mod perft;
 mod pgn;
@@ -36,6 +37,8 @@ pub(crate) enum Command {
     Match(matches::Args),
     Elo(elo::Args),
     Job(job::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
     #[command(hide = true)]
     Engine(engine::Args),
 }
@@ -58,6 +61,8 @@ impl Command {
             Self::Match(args) => matches::run(args),
             Self::Elo(args) => elo::run(args),
             Self::Job(args) => job::run(args),
+            Self::Completions(args) => manual::completions(&args),
+            Self::Man(args) => manual::man(&args),
             Self::Engine(args) => engine::run(args),
         }
     }

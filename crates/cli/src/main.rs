@@ -7,12 +7,22 @@ mod options;
 mod report;
 
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use clap::Parser;
+use plyforge_movegen::Backend;
+
+static VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{} ({} back end)", env!("CARGO_PKG_VERSION"), Backend::best()));
 
 /// The workbench for people who write chess programs.
 #[derive(Debug, Parser)]
-#[command(name = "plyforge", version, max_term_width = 100)]
+#[command(name = "plyforge", version = VERSION.as_str(), max_term_width = 100)]
+#[command(after_help = "\
+Examples:
+  plyforge verify --engine ./mine
+  plyforge compare ./old ./new
+  plyforge match ./old ./new")]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,

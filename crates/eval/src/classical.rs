@@ -16,6 +16,7 @@ use plyforge_movegen::{Backend, Board, Color, Move, Piece, PieceKind, Position, 
 use self::pawns::PawnCache;
 use self::terms::{MATERIAL, SQUARES, TEMPO, Tally};
 use self::weight::{Taper, Weight};
+use crate::backend::Cpu;
 use crate::{Evaluator, change};
 
 /// Material, piece squares, pawn structure, mobility, threats and king safety, tuned on self-play.
@@ -24,7 +25,7 @@ pub struct Classical {
     /// Material and squares, for White, at each ply of the line.
     accumulators: Vec<Weight>,
     pawns: PawnCache,
-    backend: Backend,
+    cpu: Cpu,
 }
 
 impl Classical {
@@ -36,8 +37,7 @@ impl Classical {
     /// An evaluator that uses the instructions of `backend`, if this CPU has them, and otherwise
     /// portable ones. The scores are the same.
     pub fn with_backend(backend: Backend) -> Self {
-        let backend = if backend.is_available() { backend } else { Backend::Portable };
-        Self { accumulators: Vec::new(), pawns: PawnCache::new(), backend }
+        Self { accumulators: Vec::new(), pawns: PawnCache::new(), cpu: Cpu::new(backend) }
     }
 
     #[inline(always)]
@@ -46,7 +46,7 @@ impl Classical {
     }
 
     #[inline(always)]
-    fn evaluate_portably(&mut self, position: &Position) -> i32 {
+    fn add_up(&mut self, position: &Position) -> i32 {
         let mut sum = self.accumulator();
         let (structure, passed) = self.pawns.get(position);
         sum += structure;
@@ -56,13 +56,6 @@ impl Classical {
         let board = position.board();
         let for_white = taper(board, sum).blend(sum) + endings::king_hunt(position);
         if position.side_to_move() == Color::White { for_white } else { -for_white }
-    }
-
-    /// The same code, compiled to count bits in one instruction.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
-    fn evaluate_with_bit_instructions(&mut self, position: &Position) -> i32 {
-        self.evaluate_portably(position)
     }
 }
 
@@ -92,16 +85,11 @@ impl Evaluator for Classical {
         self.accumulators.pop();
     }
 
-    #[allow(unsafe_code, reason = "only some targets have a back end that needs it")]
     fn evaluate(&mut self, position: &Position) -> i32 {
-        match self.backend {
-            // SAFETY: `with_backend` has checked the CPU, and both back ends have the instructions.
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx2 | Backend::Avx512 => unsafe {
-                self.evaluate_with_bit_instructions(position)
-            },
-            _ => self.evaluate_portably(position),
-        }
+        self.cpu.run(
+            #[inline(always)]
+            || self.add_up(position),
+        )
     }
 }
 

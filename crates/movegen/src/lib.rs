@@ -44,7 +44,7 @@ pub use move_set::MoveSet;
 pub use moves::Move;
 pub use play::IllegalMove;
 pub use plyforge_bitboard::{
-    Backend, Bitboard, Color, Direction, File, Piece, PieceKind, Rank, Square, attacks,
+    Backend, Bitboard, Color, Direction, File, Piece, PieceKind, Rank, Square, attacks, prefetch,
 };
 pub use position::Position;
 pub use reachable::Unreachable;

@@ -99,18 +99,6 @@ impl Cpu {
     }
 }
 
-/// Asks for `value` to be brought into the cache, on CPUs that we know how to ask.
-#[inline]
-#[allow(unsafe_code, unused_variables, reason = "only some targets have the instruction")]
-pub(crate) fn prefetch<T>(value: &T) {
-    // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
-    }
-}
-
 /// Defines methods of [`Lanes`] whose bodies are intrinsics of the back end at hand.
 #[cfg(target_arch = "x86_64")]
 macro_rules! intrinsics {

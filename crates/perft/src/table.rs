@@ -5,10 +5,9 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use memmap2::{MmapMut, MmapRaw};
-use plyforge_movegen::Position;
+use plyforge_movegen::{Position, prefetch};
 
 use crate::Error;
-use crate::backend::prefetch;
 use crate::packed::{Packed, scramble};
 
 /// 128 bits that stand for one number about one position. An entry keeps 88 of them, and others

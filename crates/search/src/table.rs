@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU64};
 
 use memmap2::{MmapMut, MmapRaw};
-use plyforge_movegen::Move;
+use plyforge_movegen::{Move, prefetch};
 
 use crate::params::{DEPTH_LOST_BY_AGE, REPLACEMENT_SLACK};
 use crate::score::Bound;
@@ -81,16 +81,10 @@ impl Table {
         self.age = (self.age + 1) % AGES;
     }
 
-    /// Starts to bring a key's bucket into the cache. Waiting for it was the search's largest cost.
+    /// Starts to bring a key's bucket into the cache. Waiting for it would be the search's largest cost.
     #[inline]
-    #[allow(unsafe_code, unused_variables, reason = "only some targets have the instruction")]
     pub(crate) fn prefetch(&self, key: u64) {
-        // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(self.bucket(key)).cast());
-        }
+        prefetch(self.bucket(key));
     }
 
     /// The entry for a position that is `ply` plies from the root.

@@ -5,6 +5,7 @@ mod bench;
 mod compare;
 mod elo;
 mod job;
+mod manual;
 mod matches;
 mod perft;
 mod pgn;
