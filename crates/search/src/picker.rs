@@ -1,6 +1,6 @@
 //! Move ordering, in stages, so that a cut-off spares the work of the later ones.
 
-use plyforge_movegen::{Bitboard, Move, PieceKind, Position, Selection};
+use plyforge_movegen::{Move, PieceKind, Position};
 
 use crate::checks::CheckSquares;
 use crate::history::{Context, History};
@@ -199,35 +199,26 @@ impl<'a> Picker<'a> {
 
     fn generate_noisy(&self, stack: &mut Vec<Candidate>, history: &History) {
         let position = self.position;
-        position.generate(
-            Selection::CapturesAndPromotions,
-            #[inline(always)]
-            |set| {
-                set.for_each(|mv| stack.push(Candidate { mv, priority: 0 }));
-            },
-        );
-        for Candidate { mv, priority } in &mut stack[self.next..] {
-            let gain = VICTIM_WEIGHT * exchange::gain(position, *mv).0;
+        stack.extend(position.captures_and_promotions().iter().map(|&mv| {
+            let gain = VICTIM_WEIGHT * exchange::gain(position, mv).0;
             // Other things being equal, the cheaper piece takes first.
-            *priority = gain + history.noisy(position, *mv) - mv.kind().index() as i32;
-        }
+            Candidate {
+                mv,
+                priority: gain + history.noisy(position, mv) - mv.kind().index() as i32,
+            }
+        }));
         self.line_up_best(stack);
     }
 
     fn generate_quiet(&self, stack: &mut Vec<Candidate>, history: &History, order: &QuietOrder) {
-        let anywhere = if self.only_checks { Bitboard::EMPTY } else { Bitboard::FULL };
-        self.position.generate(
-            Selection::Quiet,
-            #[inline(always)]
-            |set| {
-                let wanted = anywhere | order.checks.of(set.kind());
-                set.ending_on(wanted).for_each(|mv| stack.push(Candidate { mv, priority: 0 }));
-            },
-        );
-        for Candidate { mv, priority } in &mut stack[self.next..] {
-            let bonus = CHECK_BONUS * i32::from(order.checks.is_direct_check(*mv));
-            *priority = history.quiet(&order.context, *mv) + bonus;
+        let mut moves = self.position.quiet_moves();
+        if self.only_checks {
+            moves.retain(|mv| order.checks.is_direct_check(mv));
         }
+        stack.extend(moves.iter().map(|&mv| {
+            let bonus = CHECK_BONUS * i32::from(order.checks.is_direct_check(mv));
+            Candidate { mv, priority: history.quiet(&order.context, mv) + bonus }
+        }));
         self.line_up_best(stack);
     }
 }
