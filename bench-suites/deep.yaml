@@ -13,8 +13,10 @@ cases:
   - name: Kiwipete
     fen: r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1
     tags: [castling, en-passant, pin]
+    source: Chess Programming Wiki; depth 7 as several independent perft programs publish it
     counts:
       6: 8031647685
+      7: 374190009323
 
   - name: Position 3
     fen: 8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1

@@ -1,66 +1,37 @@
 //! Counts that have been made before, shared between threads.
 
+mod bucket;
+mod key;
+
 use std::io;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use memmap2::{MmapMut, MmapRaw};
-use plyforge_movegen::{Position, prefetch};
+use plyforge_movegen::prefetch;
 
+use self::bucket::{Bucket, Entry};
+pub(crate) use self::key::Key;
 use crate::Error;
-use crate::packed::{Packed, scramble};
 
-/// 128 bits that stand for one number about one position. An entry keeps 88 of them, and others
-/// choose its bucket.
-#[derive(Clone, Copy)]
-pub(crate) struct Key {
-    check: u64,
-    place: u64,
-}
+/// The table is in parts, of which ever more are used as it fills. Touching fresh memory can take
+/// longer than a whole count that has no need of it.
+const PARTS: usize = 16;
 
-impl Key {
-    pub(crate) fn new(position: &Position, depth: u32) -> Self {
-        let (packed, seed) = (Packed::up_to_symmetry(position), u64::from(depth) * 2);
-        Self { check: packed.digest(seed), place: packed.digest(seed + 1) }
-    }
-
-    /// An unrelated key, for one more number about the same position.
-    pub(crate) fn next(self) -> Self {
-        Self { check: scramble(self.check), place: scramble(self.place) }
-    }
-
-    /// The key under which the high half of a very large number is kept.
-    fn for_high_half(self) -> Self {
-        Self { check: !self.check, place: !self.place }.next()
-    }
-
-    fn tag(self) -> u32 {
-        self.place as u32 & TAG_MASK
-    }
-}
+/// One entry in this many is counted, so that threads seldom write to the same counter.
+const SAMPLING: usize = 64;
 
 #[derive(Debug)]
 pub(crate) struct Table {
     memory: MmapRaw,
+    /// A power of two. The low bits of a key's tag choose among these.
+    parts_in_use: AtomicUsize,
+    entries: AtomicUsize,
+    growing: Mutex<()>,
 }
-
-/// One cache line of three entries. Every access takes the lock, so none sees half an entry.
-#[repr(C, align(64))]
-struct Bucket {
-    locked: AtomicU32,
-    /// From the top: the work saved, which is zero in an unused entry; [`HAS_HIGH_HALF`]; the tag.
-    labels: [AtomicU32; 3],
-    checks: [AtomicU64; 3],
-    values: [AtomicU64; 3],
-}
-
-const TAG_MASK: u32 = (1 << 24) - 1;
-const HAS_HIGH_HALF: u32 = 1 << 24;
-const WORK_SHIFT: u32 = 25;
 
 impl Table {
-    /// The system hands out zeroed pages as they are touched, so a large table costs little until
-    /// it is used.
     pub(crate) fn new(mib: usize) -> Result<Self, Error> {
         let bytes = mib.checked_mul(1 << 20).ok_or(io::Error::from(io::ErrorKind::OutOfMemory));
         let memory = bytes.and_then(MmapMut::map_anon);
@@ -68,7 +39,8 @@ impl Table {
         // Huge pages spare a miss in the address cache on each probe. Without them it only slows.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { memory: memory.into() })
+        let (entries, growing) = Default::default();
+        Ok(Self { memory: memory.into(), parts_in_use: 1.into(), entries, growing })
     }
 
     pub(crate) fn prefetch(&self, key: Key) {
@@ -76,64 +48,57 @@ impl Table {
     }
 
     pub(crate) fn get(&self, key: Key) -> Option<u128> {
-        let (label, low) = self.bucket(key).if_free(|bucket| {
-            let slot = bucket.find(key)?;
-            Some((bucket.labels[slot].load(Relaxed), bucket.values[slot].load(Relaxed)))
-        })??;
-        let high = if label & HAS_HIGH_HALF == 0 { 0 } else { self.get(key.for_high_half())? };
-        Some(high << 64 | u128::from(low))
+        let entry = self.bucket(key).get(key)?;
+        let high = if entry.has_high_half() { self.get(key.for_high_half())? } else { 0 };
+        Some(high << 64 | u128::from(entry.low_half))
     }
 
     /// Keeps `value` in place of the entry that saves least work, `leaves` being the work of this.
     pub(crate) fn put(&self, key: Key, value: u128, leaves: u128) {
-        let work = (leaves.max(1).ilog2() + 1).min(u32::MAX >> WORK_SHIFT);
-        let mut label = work << WORK_SHIFT | key.tag();
-        if value >> 64 != 0 {
-            label |= HAS_HIGH_HALF;
+        let entry = Entry::new(key, value, leaves);
+        if entry.has_high_half() {
             self.put(key.for_high_half(), value >> 64, leaves);
         }
-        self.bucket(key).if_free(|bucket| {
-            let slot = bucket.find(key).unwrap_or_else(|| bucket.cheapest());
-            bucket.labels[slot].store(label, Relaxed);
-            bucket.checks[slot].store(key.check, Relaxed);
-            bucket.values[slot].store(value as u64, Relaxed);
-        });
+        self.bucket(key).put(entry);
+        if (key.check as usize).is_multiple_of(SAMPLING) {
+            self.grow_if_crowded();
+        }
+    }
+
+    /// With more than an entry a bucket, buckets begin to overflow. While entries move, other
+    /// threads may miss them, which is harmless.
+    fn grow_if_crowded(&self) {
+        let entries = self.entries.fetch_add(SAMPLING, Relaxed);
+        let Ok(_alone) = self.growing.try_lock() else { return };
+        let (parts, buckets) = (self.parts_in_use.load(Relaxed), self.buckets());
+        let (in_use, spare) = buckets.split_at(buckets.len() / PARTS * parts);
+        if parts < PARTS && entries > in_use.len() {
+            in_use.iter().zip(spare).for_each(|(old, new)| old.split_into(new, parts as u32));
+            self.parts_in_use.store(2 * parts, Relaxed);
+        }
+    }
+
+    fn bucket(&self, key: Key) -> &Bucket {
+        let (buckets, part) =
+            (self.buckets(), key.tag() as usize & (self.parts_in_use.load(Relaxed) - 1));
+        let in_a_part = buckets.len() / PARTS;
+        &buckets[part * in_a_part + ((u128::from(key.place) * in_a_part as u128) >> 64) as usize]
     }
 
     #[expect(unsafe_code)]
-    fn bucket(&self, key: Key) -> &Bucket {
+    fn buckets(&self) -> &[Bucket] {
         let count = self.memory.len() / size_of::<Bucket>();
         // SAFETY: the mapping lives as long as `self`, is aligned to a page, starts as zeros, which
         // are valid atomics, and is reached only through these shared references.
-        let buckets = unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), count) };
-        &buckets[((u128::from(key.place) * count as u128) >> 64) as usize]
-    }
-}
-
-impl Bucket {
-    /// Does `work` under the lock, or not at all if another thread holds it: a miss is harmless.
-    fn if_free<R>(&self, work: impl FnOnce(&Self) -> R) -> Option<R> {
-        self.locked.compare_exchange(0, 1, Acquire, Relaxed).ok()?;
-        let result = work(self);
-        self.locked.store(0, Release);
-        Some(result)
-    }
-
-    fn find(&self, key: Key) -> Option<usize> {
-        (0..3).find(|&slot| {
-            self.checks[slot].load(Relaxed) == key.check
-                && self.labels[slot].load(Relaxed) & TAG_MASK == key.tag()
-        })
-    }
-
-    fn cheapest(&self) -> usize {
-        (0..3).min_by_key(|&slot| self.labels[slot].load(Relaxed) >> WORK_SHIFT).unwrap_or(0)
+        unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), count) }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use std::{iter, thread};
+
+    use plyforge_movegen::Position;
 
     use super::*;
 
@@ -143,7 +108,7 @@ mod tests {
 
     /// Keys that all fall in the first bucket.
     fn rivals() -> impl Iterator<Item = Key> {
-        keys().map(|key| Key { place: key.place >> 32, ..key })
+        keys().map(|key| Key { place: key.place >> 32 << 4, ..key })
     }
 
     #[test]
@@ -164,6 +129,15 @@ mod tests {
         }
         let kept: Vec<_> = rivals().take(4).map(|key| table.get(key)).collect();
         assert_eq!(kept, [Some(5000), None, Some(900), Some(70)]);
+    }
+
+    #[test]
+    fn entries_outlive_the_tables_growth() {
+        let (table, buckets) = (Table::new(1).unwrap(), (1 << 20) / size_of::<Bucket>());
+        keys().take(buckets).for_each(|key| table.put(key, key.check.into(), 1));
+        assert_eq!(table.parts_in_use.load(Relaxed), PARTS);
+        let kept = keys().take(buckets).filter(|&key| table.get(key) == Some(key.check.into()));
+        assert!(kept.count() > buckets * 9 / 10);
     }
 
     #[test]

@@ -23,9 +23,10 @@ const BREAKDOWN: [&str; 9] = [
 ];
 
 pub(super) fn run(context: &Context) -> Result<()> {
-    for backend in context.product.backends()? {
+    for (rank, backend) in context.product.backends()?.into_iter().enumerate() {
         suites(context, backend)?;
-        breakdowns(context, backend)?;
+        let is_worth_the_time = rank == 0 || context.full;
+        breakdowns(context, backend, if is_worth_the_time { 10_000_000_000 } else { 200_000_000 })?;
     }
     from_the_start(context)
 }
@@ -42,11 +43,11 @@ fn suites(context: &Context, backend: &str) -> Result<()> {
     Ok(())
 }
 
-fn breakdowns(context: &Context, backend: &str) -> Result<()> {
+fn breakdowns(context: &Context, backend: &str, max_nodes: u64) -> Result<()> {
     let mut checked = 0;
     for row in rows(context, "cpw-breakdown.csv")? {
         let [name, depth, figures @ ..] = &row[..] else { continue };
-        if figures[0].parse::<u64>()? > 10_000_000_000 {
+        if figures[0].parse::<u64>()? > max_nodes {
             continue;
         }
         let tree =

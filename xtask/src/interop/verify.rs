@@ -121,13 +121,9 @@ fn test_engine(context: &Context) -> Result<PathBuf> {
     let target = &context.product.target;
     if context.product.may_build {
         let mut build = cargo();
-        build.current_dir(root()).args([
-            "build",
-            "--quiet",
-            "--release",
-            "--package",
-            "plyforge-verify",
-        ]);
+        build.current_dir(root()).args(["build", "--quiet", "--release"]);
+        // Naming the CLI too gives the libraries the features that they were already built with.
+        build.args(["--package", "plyforge", "--package", "plyforge-verify"]);
         build.args(["--example", "faulty", "--target-dir"]).arg(target).run()?;
     }
     let path = target.join(format!("release/examples/faulty{EXE_SUFFIX}"));
