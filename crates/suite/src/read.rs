@@ -15,6 +15,7 @@ use plyforge_notation::{FenReader, ParsedFen, ReadFenError, looks_like_fen};
 use crate::{Case, Error, Remark, Suite, yaml};
 
 pub(crate) fn suite(source: &mut Source<'_>, text: &str) -> Result<Suite, Error> {
+    let text = &without_pasted_marks(text);
     let first = content_lines(text).next().map_or("", |(_, line)| line);
     let cases = if is_yaml(first, text) {
         return yaml::read(source, text);
@@ -137,6 +138,14 @@ impl<'a> LineIndex<'a> {
     }
 }
 
+/// Takes out what chats, web pages and spreadsheets add: code fences, no-break spaces and a `sep=`
+/// line. Every line keeps its number.
+fn without_pasted_marks(text: &str) -> String {
+    let is_mark = |line: &str| line.starts_with("```") || line.starts_with("sep=");
+    let lines = text.split_inclusive('\n').map(|line| if is_mark(line) { "\n" } else { line });
+    lines.collect::<String>().replace('\u{a0}', " ")
+}
+
 /// Each line that is neither blank nor a comment, trimmed, with its number.
 fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     // A spreadsheet saves an empty row as its separators.
@@ -171,9 +180,12 @@ fn is_yaml(first: &str, text: &str) -> bool {
 fn one_case_a_line(source: &mut Source<'_>, text: &str) -> Result<Vec<Case>, Error> {
     let mut cases = Vec::new();
     let mut header = None;
+    let has_positions = content_lines(text).any(|(_, line)| may_hold_position(line));
     for (line, text) in content_lines(text) {
         if let Some(found) = rows::Header::read(text) {
             header = Some(found.map_err(|message| source.error(line, message))?);
+        } else if cases.is_empty() && header.is_none() && is_title(text) && has_positions {
+            source.warnings.push(source.remark(line, "this line is taken for a title"));
         } else {
             cases.push(match &header {
                 Some(header) => header.read_row(source, line, text)?,
@@ -184,9 +196,18 @@ fn one_case_a_line(source: &mut Source<'_>, text: &str) -> Result<Vec<Case>, Err
     Ok(cases)
 }
 
+fn may_hold_position(line: &str) -> bool {
+    line.contains('/') || line.to_ascii_lowercase().contains("startpos")
+}
+
+/// A line with counts is no title: its position is damaged or missing.
+fn is_title(line: &str) -> bool {
+    !may_hold_position(line) && !line.split([' ', ';']).any(epd::starts_with_depth)
+}
+
 fn read_line(source: &mut Source<'_>, line: usize, text: &str) -> Result<Case, Error> {
     let first_word = text.split_whitespace().next().unwrap_or(text);
-    if !text.contains('/') && !text.to_ascii_lowercase().contains("startpos") {
+    if !may_hold_position(text) {
         let word = crate::error::quoted(first_word);
         let advice = "write a case as `FEN ;D1 20 ;D2 400`, and start a comment with #";
         return Err(source.error(line, format_args!("{word} does not start a FEN; {advice}")));

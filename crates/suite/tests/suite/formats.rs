@@ -53,6 +53,18 @@ fn every_format_gives_the_same_counts_however_it_is_saved() {
 }
 
 #[test]
+fn pasted_marks_and_titles_change_nothing() {
+    let expected = [(1, 20), (2, 400), (3, 8902)];
+    for format in FORMATS {
+        let pasted = format!("```text\n{}\n```", format.replace(' ', "\u{a0}"));
+        assert_eq!(counts(&read(&pasted)), expected, "{format}");
+    }
+    let titled = read("sep=,\nMy counts of 2024,,\nFEN,20,400,8902");
+    assert_eq!(counts(&titled), expected);
+    assert_eq!(titled.warnings[0].to_string(), "mine:2: this line is taken for a title");
+}
+
+#[test]
 fn counts_keep_every_digit_past_64_bits() {
     for format in ["FEN ;D14 N", "[{\"fen\": \"FEN\", \"depth\": 14, \"nodes\": N}]"] {
         let suite = read(&format.replace(" N", " 61885021521585529237"));

@@ -9,6 +9,7 @@ fn refused(text: &str, parts: &[&str]) {
 #[test]
 fn a_bad_line_is_named_with_its_cause() {
     refused("FEN ;D1 20\n\nFEN ;D1 twenty", &["mine:3", "twenty"]);
+    refused("start ;D1 20\nFEN ;D1 20", &["mine:1", "does not start a FEN"]);
     refused("FEN ;D1 20 ;E2 400", &["mine:1", "E2 400"]);
     refused("FEN ;D1 20 ;D1 21", &["two counts"]);
     refused("FEN ;D65 1", &["limit of 64"]);
