@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use crate::exit::Failure;
 
@@ -21,7 +22,7 @@ pub(super) fn map<Item, Done: Send>(
     let queue = Mutex::new(Queue { early: BTreeMap::new(), next: 0, take, end: None });
     let has_room = Condvar::new();
     let step = || {
-        let (index, item) = items.lock().ok()?.next()?;
+        let (index, item) = lock_soon(&items)?.next()?;
         let done = panic::catch_unwind(AssertUnwindSafe(|| work(item)));
         let mut queue = queue.lock().ok()?;
         // The others cannot go on until the lock is free, by when they will see what has changed.
@@ -40,6 +41,18 @@ pub(super) fn map<Item, Done: Send>(
         worker();
     });
     queue.into_inner().unwrap_or_else(PoisonError::into_inner).end.map_or(Ok(()), Err)
+}
+
+/// Drawing an item takes little longer than waking a thread that slept, so stay awake for a while.
+fn lock_soon<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+    let start = Instant::now();
+    while start.elapsed() < Duration::from_micros(300) {
+        if let Ok(guard) = mutex.try_lock() {
+            return Some(guard);
+        }
+        thread::yield_now();
+    }
+    mutex.lock().ok()
 }
 
 /// A panic poisons its lock, which stops the other threads.
