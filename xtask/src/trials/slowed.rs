@@ -3,8 +3,8 @@
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
-use std::time::Instant;
-use std::{env, hint, thread};
+use std::time::{Duration, Instant};
+use std::{env, fs, hint, thread};
 
 use anyhow::{Context, Result};
 
@@ -26,12 +26,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let mut engine = engine.with_context(|| format!("cannot start {}", args.engine))?;
     let (mut input, output) = engine.stdin.take().zip(engine.stdout.take()).context("no pipes")?;
 
-    let (searches, starts) = mpsc::channel();
+    let (id, (searches, starts)) = (engine.id(), mpsc::channel());
     thread::spawn(move || -> Result<()> {
         for line in io::stdin().lines() {
             let line = line? + "\n";
             if line.starts_with("go depth") {
-                searches.send(Instant::now())?;
+                searches.send((Instant::now(), processor_time(id)))?;
             }
             input.write_all(line.as_bytes())?;
         }
@@ -40,9 +40,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     for line in BufReader::new(output).lines() {
         let line = line?;
         if line.starts_with("bestmove")
-            && let Ok(start) = starts.try_recv()
+            && let Ok((start, before)) = starts.try_recv()
         {
-            let end = start + start.elapsed() * (100 + args.percent) / 100;
+            // On a shared core, a share of the wall time would be a larger share of the work.
+            let worked = before.and_then(|before| processor_time(id)?.checked_sub(before));
+            let end = Instant::now() + worked.unwrap_or(start.elapsed()) * args.percent / 100;
             while Instant::now() < end {
                 hint::spin_loop();
             }
@@ -51,4 +53,13 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     engine.wait()?;
     Ok(())
+}
+
+/// What the threads of a process have used, where Linux's scheduler tells.
+fn processor_time(process: u32) -> Option<Duration> {
+    let of_thread = |thread: io::Result<fs::DirEntry>| {
+        let figures = fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
+        figures.split(' ').next()?.parse().ok().map(Duration::from_nanos)
+    };
+    fs::read_dir(format!("/proc/{process}/task")).ok()?.map(of_thread).sum()
 }
