@@ -14,7 +14,7 @@ mod timing;
 mod trials;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 use clap::Parser;
@@ -41,6 +41,12 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Make games by self-play, and fit an evaluation to them
+    #[command(disable_help_flag = true)]
+    Train {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
     Bench(bench::Args),
     Peers(peers::Args),
     Conformance(conformance::Args),
@@ -58,22 +64,33 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {
-    let product = Product::of_working_tree(!cli.no_build)?;
+    let product = || Product::of_working_tree(!cli.no_build);
     match cli.task {
-        Task::Perft { arguments } => return perft(&product, &arguments),
-        Task::Bench(args) => bench::run(args, product),
-        Task::Peers(args) => peers::run(args, product),
-        Task::Conformance(args) => conformance::run(args, product),
-        Task::Interop(args) => interop::run(args, product),
-        Task::Trials(args) => trials::run(&args, &product),
+        // The suites are embedded afresh by each build, so the built-in ones are those on disk.
+        Task::Perft { arguments } => {
+            return hand_over(product()?.command(["suite"]).args(arguments));
+        }
+        Task::Train { arguments } => return hand_over(trainer().args(arguments)),
+        Task::Bench(args) => bench::run(args, product()?),
+        Task::Peers(args) => peers::run(args, product()?),
+        Task::Conformance(args) => conformance::run(args, product()?),
+        Task::Interop(args) => interop::run(args, product()?),
+        Task::Trials(args) => trials::run(&args, &product()?),
         Task::Slowed(args) => trials::slowed::run(&args),
     }?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// The suites are embedded afresh by each build, so the built-in ones are those on disk.
-fn perft(product: &Product, arguments: &[OsString]) -> Result<ExitCode> {
-    let mut suite = product.command(["suite"]);
-    let status = suite.args(arguments).status().context("cannot run plyforge")?;
+/// A program apart, so that only those who train have to build it.
+fn trainer() -> Command {
+    let mut cargo = process::cargo();
+    cargo.args(["run", "--release", "--package", "plyforge-train", "--manifest-path"]);
+    cargo.arg(product::root().join("Cargo.toml")).arg("--");
+    cargo
+}
+
+/// Runs a program on our terminal, and ends as it did.
+fn hand_over(command: &mut Command) -> Result<ExitCode> {
+    let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
     Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
 }

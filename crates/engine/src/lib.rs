@@ -11,6 +11,7 @@
 //! every other command, in order, to the thread that does the work (`session`).
 
 mod bench;
+mod eval_file;
 mod listener;
 mod options;
 mod output;

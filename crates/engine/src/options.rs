@@ -1,12 +1,16 @@
 //! The engine's UCI options.
 
+use std::path::PathBuf;
+
 use plyforge_uci::protocol::{OptionKind, OptionSpec};
 
 pub(crate) const DEFAULT_HASH_MIB: usize = 16;
 pub(crate) const DEFAULT_OVERHEAD_MS: u64 = 20;
+const EVAL_FILE: &str = "EvalFile";
+const BUILT_IN: &str = "<built-in>";
 
 /// An option with a value that it takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Setting {
     Hash(usize),
     ClearHash,
@@ -18,12 +22,15 @@ pub(crate) enum Setting {
     Chess960(bool),
     ProveMate(bool),
     Statistics(bool),
+    UseNetwork(bool),
+    /// The path of a network, unless it is the built-in one.
+    EvalFile(Option<PathBuf>),
 }
 
 /// An option's name, its kind, and the setting for a value. `true` is 1.
 type Declaration = (&'static str, OptionKind, fn(i64) -> Setting);
 
-fn declarations() -> [Declaration; 9] {
+fn declarations() -> [Declaration; 10] {
     let spin = |default, min, max| OptionKind::Spin { default, min, max };
     let check = || OptionKind::Check { default: false };
     [
@@ -38,15 +45,21 @@ fn declarations() -> [Declaration; 9] {
         ("UCI_Chess960", check(), |on| Setting::Chess960(on == 1)),
         ("Prove Mate", check(), |on| Setting::ProveMate(on == 1)),
         ("Statistics", check(), |on| Setting::Statistics(on == 1)),
+        ("Use NNUE", OptionKind::Check { default: true }, |on| Setting::UseNetwork(on == 1)),
     ]
 }
 
 pub(crate) fn specs() -> impl Iterator<Item = OptionSpec> {
-    declarations().into_iter().map(|(name, kind, _)| OptionSpec::new(name, kind))
+    let eval_file = OptionSpec::new(EVAL_FILE, OptionKind::String { default: BUILT_IN.into() });
+    declarations().into_iter().map(|(name, kind, _)| OptionSpec::new(name, kind)).chain([eval_file])
 }
 
 /// Reads the parts of `setoption`, in any case of letters.
 pub(crate) fn parse(name: &str, value: &str) -> Result<Setting, String> {
+    if name.eq_ignore_ascii_case(EVAL_FILE) {
+        let is_built_in = ["", "<empty>", BUILT_IN].contains(&value);
+        return Ok(Setting::EvalFile((!is_built_in).then(|| value.trim_matches('"').into())));
+    }
     let declared = declarations().into_iter().find(|(each, ..)| each.eq_ignore_ascii_case(name));
     let (name, kind, setting) = declared.ok_or_else(|| format!("there is no option {name:?}"))?;
     let number = match kind {

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use plyforge_movegen::{Position, UciMove};
 use plyforge_notation::FenReader;
-use plyforge_search::{Control, Depth, Report, Request, Searcher};
+use plyforge_search::{Control, Depth, Evaluation, Network, Report, Request, Searcher};
 use plyforge_uci::protocol::{Command, Go, Reply};
 
 use crate::options::{self, DEFAULT_HASH_MIB, DEFAULT_OVERHEAD_MS, Setting};
 use crate::output::Output;
 use crate::think::{Preferences, Thinking};
-use crate::{bench, perft};
+use crate::{bench, eval_file, perft};
 
 pub(crate) const NAME: &str = concat!("Plyforge ", env!("CARGO_PKG_VERSION"));
 
@@ -34,6 +34,8 @@ pub(crate) struct Session<'a> {
     preferences: Preferences,
     threads: usize,
     chess960: bool,
+    network: Network,
+    uses_network: bool,
 }
 
 impl<'a> Session<'a> {
@@ -45,7 +47,16 @@ impl<'a> Session<'a> {
         let overhead = Duration::from_millis(DEFAULT_OVERHEAD_MS);
         let preferences = Preferences { lines: 1, overhead, prove_mate: false, statistics: false };
         let game = Some(Request::new(Position::START));
-        let mut session = Self { output, searcher, game, preferences, threads: 1, chess960: false };
+        let mut session = Self {
+            output,
+            searcher,
+            game,
+            preferences,
+            threads: 1,
+            chess960: false,
+            network: Network::built_in(),
+            uses_network: true,
+        };
         for job in jobs {
             if let Err(error) = session.work(job) {
                 output.remark(format_args!("error: {error}"));
@@ -105,8 +116,24 @@ impl<'a> Session<'a> {
             Setting::Chess960(on) => self.chess960 = on,
             Setting::ProveMate(on) => self.preferences.prove_mate = on,
             Setting::Statistics(on) => self.preferences.statistics = on,
+            Setting::UseNetwork(on) => {
+                self.uses_network = on;
+                self.choose_evaluation();
+            }
+            Setting::EvalFile(path) => {
+                self.network = path.map_or_else(|| Ok(Network::built_in()), eval_file::load)?;
+                self.choose_evaluation();
+            }
         }
         Ok(())
+    }
+
+    fn choose_evaluation(&mut self) {
+        self.searcher.set_evaluation(if self.uses_network {
+            Evaluation::Network(self.network.clone())
+        } else {
+            Evaluation::Classical
+        });
     }
 
     fn read_game(&self, fen: Option<&str>, moves: &[UciMove]) -> Result<Request, String> {

@@ -2,10 +2,11 @@
 
 use std::io::{self, BufRead, BufReader, PipeWriter, Write};
 use std::sync::mpsc::{self, Receiver};
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
 
 use plyforge_movegen::Position;
+use plyforge_search::Network;
 
 const MATED: &str = "position fen R5k1/5ppp/8/8/8/8/8/6K1 b - - 0 1";
 const MORPHY: &str = "position fen kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1";
@@ -222,4 +223,39 @@ fn bench_ends_as_openbench_expects_and_repeats_its_count() {
         nodes.parse::<u64>().unwrap()
     };
     assert_eq!(total(), total());
+}
+
+#[test]
+fn a_network_is_loaded_and_a_bad_one_leaves_it_in_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut client = Client::start();
+    let mut score_after = |setting: &str| {
+        let commands = format!("setoption name {setting}\nucinewgame\ngo depth 1");
+        client.ask(&commands, "bestmove")
+    };
+    let mut load = |name: &str, bytes: &[u8]| {
+        fs::write(folder.path().join(name), bytes).unwrap();
+        score_after(&format!("EvalFile value {}", folder.path().join(name).display()))
+    };
+
+    // Every weight is zero but the output's biases, which are 1: the mover is always 400 ahead.
+    let mut flat = Network::built_in().to_bytes();
+    let biases = flat.len() - 20;
+    flat[24..].fill(0);
+    flat.splice(biases.., [255, 0].repeat(8));
+    flat.extend(crc32fast::hash(&flat).to_le_bytes());
+    assert_has(&load("a flat one.nnue", &flat), " score cp -");
+
+    let newer = [&flat[..8], &[2], &flat[9..]].concat();
+    for (name, bytes, complaint) in [
+        ("short.nnue", &flat[..5000], "short.nnue: it is truncated"),
+        ("newer.nnue", &newer, "newer.nnue: it has version 2"),
+    ] {
+        let replies = load(name, bytes);
+        assert_has(&replies, complaint);
+        assert_has(&replies, " score cp -");
+    }
+    assert!(!score_after("Use NNUE value false").contains(" score cp -"));
+    assert_has(&score_after("Use NNUE value true"), " score cp -");
+    assert!(!score_after("EvalFile value <built-in>").contains(" score cp -"));
 }

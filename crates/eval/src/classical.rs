@@ -5,7 +5,6 @@
 //! updated move by move, pawns and kings are cached, and the pieces' activity is found afresh.
 
 mod activity;
-mod endings;
 mod pawns;
 pub(crate) mod terms;
 pub(crate) mod weight;
@@ -17,7 +16,7 @@ use self::pawns::PawnCache;
 use self::terms::{MATERIAL, SQUARES, TEMPO, Tally};
 use self::weight::{Taper, Weight};
 use crate::backend::Cpu;
-use crate::{Evaluator, change};
+use crate::{Evaluator, change, endings};
 
 /// Material, piece squares, pawn structure, mobility, threats and king safety, tuned on self-play.
 #[derive(Clone, Debug)]
@@ -86,7 +85,7 @@ impl Evaluator for Classical {
     }
 
     fn evaluate(&mut self, position: &Position) -> i32 {
-        self.cpu.run(
+        self.cpu.run_scalar(
             #[inline(always)]
             || self.add_up(position),
         )

@@ -1,7 +1,7 @@
 //! The score of a chess position.
 //!
-//! A search knows only the [`Evaluator`] trait, which follows it move by move. [`Classical`] is the
-//! evaluator made of chess terms, and [`tuning`] shows those terms to a tuner.
+//! A search knows only the [`Evaluator`] trait, which follows it move by move. [`Neural`] scores
+//! by a trained [`Network`], and [`Classical`] by chess terms. [`tuning`] shows both to a trainer.
 //!
 //! ```
 //! use plyforge_eval::{Classical, Evaluator};
@@ -21,9 +21,14 @@
 mod backend;
 mod change;
 mod classical;
+mod endings;
+mod network;
+mod neural;
 pub mod tuning;
 
 pub use classical::Classical;
+pub use network::{Network, NetworkError};
+pub use neural::Neural;
 use plyforge_movegen::{Move, Position};
 
 /// Scores the positions along the line that a search is on.

@@ -1,4 +1,6 @@
-//! The inside of [`Classical`](crate::Classical), for a tuner: its score is linear in its weights.
+//! The inside of the evaluators, for a trainer.
+//!
+//! The score of [`Classical`](crate::Classical) is linear in its weights, as a [`Trace`] shows.
 //!
 //! ```
 //! use plyforge_eval::tuning::{Trace, weights};
@@ -11,13 +13,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use plyforge_movegen::Position;
+use plyforge_movegen::{Backend, Position};
 
+use crate::backend::Cpu;
 pub use crate::classical::terms::{TERMS, Term};
 use crate::classical::terms::{Tally, WEIGHT_COUNT};
 use crate::classical::weight::{Taper, Weight};
 use crate::classical::weights::WEIGHTS;
 use crate::classical::{tally_all, taper};
+pub use crate::network::quantise::{Layers, MOST_OUTPUT_WEIGHT};
+pub use crate::network::shape::{BUCKETS, CENTIPAWNS, HIDDEN, INPUTS, View, bucket, input};
+
+/// Runs `work` with the widest vectors of this CPU. Only what is inlined into it gains them.
+#[inline(always)]
+pub fn with_vectors<R>(work: impl FnOnce() -> R) -> R {
+    Cpu::new(Backend::Avx512).run(work)
+}
 
 /// The weights in use, each for the middlegame and for the endgame.
 pub fn weights() -> Vec<[i32; 2]> {

@@ -24,6 +24,7 @@ mod checks;
 mod control;
 mod correction;
 mod depth;
+mod evaluation;
 mod exchange;
 mod history;
 mod mate;
@@ -42,7 +43,9 @@ mod worker;
 
 pub use control::Control;
 pub use depth::Depth;
+pub use evaluation::Evaluation;
 pub use mate::{MAX_MATE_MOVES, prove_mate};
+pub use plyforge_eval::{Network, NetworkError};
 pub use report::{Line, Report};
 pub use request::{Clock, Limits, Request};
 pub use score::Score;

@@ -5,7 +5,7 @@ use plyforge_movegen::Backend;
 use crate::table::Table;
 use crate::watch::{Team, Watch};
 use crate::worker::{Memory, Worker};
-use crate::{AllocationError, Control, Limits, Report, Request, Statistics};
+use crate::{AllocationError, Control, Evaluation, Limits, Report, Request, Statistics};
 
 /// Searches positions, and keeps what it learns from one search to the next.
 ///
@@ -15,6 +15,7 @@ pub struct Searcher {
     table: Table,
     main: Memory,
     helpers: Vec<Memory>,
+    evaluation: Evaluation,
     backend: Backend,
 }
 
@@ -22,7 +23,9 @@ impl Searcher {
     /// A searcher with one thread and a table of so many MiB, at least one.
     pub fn new(table_mib: usize) -> Result<Self, AllocationError> {
         let (table, backend) = (Table::new(table_mib)?, Backend::best());
-        Ok(Self { table, main: Memory::new(backend), helpers: Vec::new(), backend })
+        let evaluation = Evaluation::default();
+        let main = Memory::new(&evaluation, backend);
+        Ok(Self { table, main, helpers: Vec::new(), evaluation, backend })
     }
 
     /// Replaces the table with an empty one of this size. On an error, the old one stays.
@@ -33,7 +36,14 @@ impl Searcher {
 
     /// Sets the number of threads, at least one.
     pub fn set_threads(&mut self, threads: usize) {
-        self.helpers.resize_with(threads.saturating_sub(1), || Memory::new(self.backend));
+        let blank = || Memory::new(&self.evaluation, self.backend);
+        self.helpers.resize_with(threads.saturating_sub(1), blank);
+    }
+
+    /// Scores positions by `evaluation` from now on, and [clears](Self::clear) itself.
+    pub fn set_evaluation(&mut self, evaluation: Evaluation) {
+        self.evaluation = evaluation;
+        self.clear();
     }
 
     /// Uses the instructions of `backend`, if this CPU has them, and [clears](Self::clear) itself.
@@ -46,7 +56,7 @@ impl Searcher {
     pub fn clear(&mut self) {
         self.table.clear();
         for memory in self.helpers.iter_mut().chain([&mut self.main]) {
-            *memory = Memory::new(self.backend);
+            *memory = Memory::new(&self.evaluation, self.backend);
         }
     }
 

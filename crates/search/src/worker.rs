@@ -9,31 +9,32 @@ mod quiescence;
 mod reductions;
 mod root;
 
-use plyforge_eval::{Classical, Evaluator};
+use plyforge_eval::Evaluator;
 use plyforge_movegen::{Backend, Move, Position};
 
 use self::root::Root;
 use crate::checks::CheckSquares;
 use crate::correction::Corrections;
 use crate::depth::MAX_PLY;
+use crate::evaluation::Chosen;
 use crate::history::{Context, History};
 use crate::path::Path;
 use crate::picker::{Candidate, QuietOrder};
 use crate::statistics::Recorder;
 use crate::table::{Entry, Table};
 use crate::watch::{Stopped, Watch};
-use crate::{Depth, Request, Score, params};
+use crate::{Depth, Evaluation, Request, Score, params};
 
 /// What a thread keeps from one search to the next.
 pub(crate) struct Memory {
-    evaluator: Classical,
+    evaluator: Chosen,
     history: History,
     corrections: Corrections,
 }
 
 impl Memory {
-    pub(crate) fn new(backend: Backend) -> Self {
-        let evaluator = Classical::with_backend(backend);
+    pub(crate) fn new(evaluation: &Evaluation, backend: Backend) -> Self {
+        let evaluator = Chosen::new(evaluation, backend);
         Self { evaluator, history: History::new(), corrections: Corrections::new() }
     }
 }

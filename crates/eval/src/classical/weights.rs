@@ -1,4 +1,4 @@
-//! Written by the search crate's `tune` example. `terms.rs` says what each weight is for.
+//! Written by `cargo xtask train classical`. `terms.rs` says what each weight is for.
 
 use super::terms::WEIGHT_COUNT;
 use super::weight::Weight;

@@ -1,17 +1,30 @@
-//! Texel's method: fits the weights so that the evaluation predicts how the games ended.
+//! Texel's method: fits the weights of the classical evaluation, which is linear in them.
 
-use plyforge_eval::tuning::{self, Trace};
+use std::fmt::Write;
+use std::path::PathBuf;
 
-use crate::{Result, Sample};
+use anyhow::{Result, ensure};
+use plyforge_eval::tuning::{self, TERMS, Trace};
 
-/// A result is a noisy teacher, so the rest of the target is what the search expected.
-const RESULT_SHARE: f32 = 0.25;
+use crate::files;
+use crate::lessons::{self, Curve};
+
 /// The cost of moving a weight by a centipawn, squared, against the summed squared error. It keeps
 /// a weight that the games say little about near its old value.
 const INERTIA: f32 = 0.0015;
 const EPOCHS: usize = 24;
 const BATCH: usize = 8192;
 const FIRST_STEP: f32 = 1.0;
+
+/// Fit the classical evaluation's weights to games
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    lessons: lessons::Args,
+    /// Where to write the new `crates/eval/src/classical/weights.rs`
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
 
 type Weights = Vec<[f32; 2]>;
 
@@ -20,32 +33,17 @@ struct Example {
     target: f32,
 }
 
-/// Turns centipawns into an expected result.
-#[derive(Clone, Copy)]
-struct Curve {
-    width: f32,
-}
-
-pub(crate) fn fit<'a>(samples: impl Iterator<Item = &'a Sample> + Clone) -> Result<Weights> {
-    let curve = Curve::fitted_to(samples.clone());
-    let example = |sample: &Sample| {
-        let expected = curve.at(sample.centipawns as f32);
-        let target = RESULT_SHARE * sample.result + (1.0 - RESULT_SHARE) * expected;
-        Some(Example { trace: Trace::new(&sample.position)?, target })
-    };
-    let mut examples: Vec<_> = samples.filter_map(example).collect();
-    if examples.len() < BATCH {
-        return Err(format!("{} positions are too few; play more games", examples.len()).into());
-    }
-    // The last games are kept out, to show whether the fit holds for games that it has not seen.
-    let unseen = examples.split_off(examples.len() / 20 * 19);
-
+pub(crate) fn run(args: &Args) -> Result<()> {
+    files::check_destination(&args.out)?;
+    let mut course = args.lessons.load(|lesson| {
+        Some(Example { trace: Trace::new(&lesson.position)?, target: lesson.target })
+    })?;
+    ensure!(course.taught.len() >= BATCH, "the positions are too few; play more games");
     let old: Weights = tuning::weights().iter().map(|pair| pair.map(|w| w as f32)).collect();
-    let new = descend(&mut examples, &old, curve);
-    let [before, after] = [&old, &new].map(|weights| mean_error(&unseen, weights, curve));
-    eprintln!("{} positions, curve width {}", examples.len(), curve.width);
-    eprintln!("mean squared error on unseen games: {before:.5} before, {after:.5} after");
-    Ok(new)
+    let new = descend(&mut course.taught, &old, course.curve);
+    let [before, after] = [&old, &new].map(|each| mean_error(&course.held_out, each, course.curve));
+    println!("held-out loss: {before:.6} before, {after:.6} after");
+    files::write(&args.out, source_code(&new)?.as_bytes())
 }
 
 /// Gradient descent by Adam's rule, with a step that shrinks to nothing.
@@ -100,20 +98,30 @@ fn mean_error(examples: &[Example], weights: &Weights, curve: Curve) -> f64 {
     examples.iter().map(|each| f64::from(error(each)).powi(2)).sum::<f64>() / examples.len() as f64
 }
 
-impl Curve {
-    /// The curve by which the search's scores best predict the results. Fitting the weights to that
-    /// one keeps their scale, which the search's margins rely on.
-    fn fitted_to<'a>(samples: impl Iterator<Item = &'a Sample> + Clone) -> Self {
-        let error = |curve: Self| -> f64 {
-            let miss = |sample: &Sample| curve.at(sample.centipawns as f32) - sample.result;
-            samples.clone().map(|sample| f64::from(miss(sample)).powi(2)).sum()
-        };
-        let curves = (16..80).map(|width| Self { width: 5.0 * width as f32 });
-        let scored = curves.map(|curve| (error(curve), curve));
-        scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are curves").1
-    }
+const HEADER: &str = "\
+//! Written by `cargo xtask train classical`. `terms.rs` says what each weight is for.
 
-    fn at(self, centipawns: f32) -> f32 {
-        1.0 / (1.0 + (-centipawns / self.width).exp())
+use super::terms::WEIGHT_COUNT;
+use super::weight::Weight;
+
+const fn w(middlegame: i32, endgame: i32) -> Weight {
+    Weight::new(middlegame, endgame)
+}
+
+#[rustfmt::skip]
+pub(crate) static WEIGHTS: [Weight; WEIGHT_COUNT] = [
+";
+
+fn source_code(weights: &Weights) -> Result<String> {
+    let mut code = HEADER.to_owned();
+    for term in TERMS {
+        writeln!(code, "    // {}", term.name)?;
+        let row_length = if term.len % 8 == 0 { 4 } else { 6 };
+        for row in weights[term.start..][..term.len].chunks(row_length) {
+            let row = row.iter().map(|pair| pair.map(|weight| weight.round() as i32));
+            let row: Vec<_> = row.map(|[early, late]| format!("w({early:4}, {late:4}),")).collect();
+            writeln!(code, "    {}", row.join(" "))?;
+        }
     }
+    Ok(code + "];\n")
 }

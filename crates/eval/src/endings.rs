@@ -1,16 +1,16 @@
-//! What a sum of terms cannot know about endings.
+//! What neither a sum of terms nor a small network knows about endings.
 
 use plyforge_movegen::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use plyforge_movegen::{Bitboard, Board, Color, Position, Square};
 
-use super::weight::Taper;
+use crate::classical::weight::Taper;
 
 /// The least lead in pieces that wins without pawns, in the units of [`force`].
 const WINNING_LEAD: i32 = 4;
 
 /// How much of its lead in the endgame `ahead` can hope to use, out of [`Taper::FULL_CHANCES`].
 #[inline(always)]
-pub(super) fn winning_chances(board: &Board, ahead: Color) -> i32 {
+pub(crate) fn winning_chances(board: &Board, ahead: Color) -> i32 {
     let pawns = board.pieces(ahead, Pawn).len() as i32;
     let (ours, theirs) = (force(board, ahead), force(board, !ahead));
     if pawns == 0 {
@@ -33,7 +33,7 @@ pub(super) fn winning_chances(board: &Board, ahead: Color) -> i32 {
 /// For White: a reward for cornering a king that has no pawns and too few pieces, which leads a
 /// shallow search to the mate.
 #[inline(always)]
-pub(super) fn king_hunt(position: &Position) -> i32 {
+pub(crate) fn king_hunt(position: &Position) -> i32 {
     let board = position.board();
     if board.pieces(Color::White, Pawn).any() && board.pieces(Color::Black, Pawn).any() {
         return 0;
