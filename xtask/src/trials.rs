@@ -3,9 +3,9 @@
 pub(crate) mod slowed;
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{hint, thread};
+use std::{fs, hint, thread};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use crate::parts;
@@ -51,7 +51,11 @@ pub(crate) fn run(args: &Args, product: &Product) -> Result<()> {
     let in_twenty = |runs: usize| 20.0 * runs as f64 / args.runs as f64;
     let mut on_target = true;
     if parts::is_chosen("same", &args.sets) {
-        let runs = trials(product, [engine.clone(), engine.clone()], args.runs)?;
+        // Two files, as in a real comparison, since each has its own place in memory.
+        let folder = tempfile::tempdir_in(&product.target)?;
+        let copy = folder.path().join("copy");
+        fs::copy(&engine, &copy).with_context(|| format!("cannot copy {engine}"))?;
+        let runs = trials(product, [engine.clone(), copy.display().to_string()], args.runs)?;
         let called = |verdict| runs.iter().filter(|run| run.verdict == verdict).count();
         let (same, wrong) = (called("same"), called("slower") + called("faster"));
         println!("against itself: {same} same, {wrong} slower or faster, {}\n", times(&runs));

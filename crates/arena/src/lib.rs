@@ -2,6 +2,5 @@
 
 pub mod analysis;
 pub mod matches;
-mod one_core;
 pub mod solve;
 pub mod speed;

@@ -14,7 +14,6 @@ mod native;
 mod profile;
 mod revision;
 mod runner;
-mod system;
 mod tool;
 
 pub use baseline::{Baseline, BaselineError, Drift};

@@ -3,13 +3,12 @@
 mod bucket;
 mod key;
 
-use std::io;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use memmap2::{MmapMut, MmapRaw};
 use plyforge_movegen::prefetch;
+use plyforge_system::{MmapRaw, table_memory};
 
 use self::bucket::{Bucket, Entry};
 pub(crate) use self::key::Key;
@@ -33,14 +32,9 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(mib: usize) -> Result<Self, Error> {
-        let bytes = mib.checked_mul(1 << 20).ok_or(io::Error::from(io::ErrorKind::OutOfMemory));
-        let memory = bytes.and_then(MmapMut::map_anon);
-        let memory = memory.map_err(|cause| Error::Allocation { mib, cause })?;
-        // Huge pages spare a miss in the address cache on each probe. Without them it only slows.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let memory = table_memory(mib).map_err(|cause| Error::Allocation { mib, cause })?;
         let (entries, growing) = Default::default();
-        Ok(Self { memory: memory.into(), parts_in_use: 1.into(), entries, growing })
+        Ok(Self { memory, parts_in_use: 1.into(), entries, growing })
     }
 
     pub(crate) fn prefetch(&self, key: Key) {

@@ -7,8 +7,8 @@ use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU64};
 
-use memmap2::{MmapMut, MmapRaw};
 use plyforge_movegen::{Move, prefetch};
+use plyforge_system::{MmapRaw, table_memory};
 
 use crate::params::{DEPTH_LOST_BY_AGE, REPLACEMENT_SLACK};
 use crate::score::Bound;
@@ -61,13 +61,8 @@ const AGES: u8 = 32;
 
 impl Table {
     pub(crate) fn new(mib: usize) -> Result<Self, AllocationError> {
-        let bytes = mib.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory.into());
-        let memory = bytes.and_then(MmapMut::map_anon);
-        let memory = memory.map_err(|cause| AllocationError { mib, cause })?;
-        // Only a hint: without huge pages, each probe also misses in the address cache.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { memory: memory.into(), age: 0 })
+        let memory = table_memory(mib.max(1)).map_err(|cause| AllocationError { mib, cause })?;
+        Ok(Self { memory, age: 0 })
     }
 
     #[expect(unsafe_code)]

@@ -1,9 +1,4 @@
-#[cfg(unix)]
-mod guardian;
 mod output;
-#[cfg_attr(unix, path = "process/unix.rs")]
-#[cfg_attr(not(unix), path = "process/portable.rs")]
-mod pipes;
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -12,11 +7,11 @@ use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::{Error, ErrorKind, Evidence, Launch};
-use output::Output;
-use pipes::Pipes;
+use plyforge_system::{Pipes, Stream};
 
-const CHUNK: usize = 64 << 10;
+use self::output::Output;
+use crate::{Error, ErrorKind, Evidence, Launch};
+
 /// The longest wait between looks at the stop signal and at whether the program still runs.
 const SLICE: Duration = Duration::from_millis(20);
 /// The time that a program gets between closing a pipe and exiting.
@@ -183,7 +178,10 @@ impl Process {
     }
 
     fn pump(&mut self, limit: Duration, to_write: bool) -> Result<bool, Error> {
-        let happened = self.pipes.wait(limit, to_write, &mut self.output);
+        let happened = self.pipes.wait(limit, to_write, |stream, bytes| match stream {
+            Stream::Stdout => self.output.push_stdout(bytes),
+            Stream::Stderr => self.output.push_stderr(bytes),
+        });
         if let Some(log) = &self.launch.log {
             let logged = log.record(&self.label, '!', self.output.take_new_stderr());
             logged.map_err(|kind| self.error(kind))?;

@@ -7,6 +7,7 @@ use jiff::Zoned;
 use plyforge_movegen::{Color, Move};
 use plyforge_notation::Epd;
 use plyforge_rules::{Clock, Game, GameResult};
+use plyforge_system::OneCore;
 use plyforge_uci::protocol::{Command, Go};
 use plyforge_uci::{Error, ErrorKind, printable};
 
@@ -15,7 +16,6 @@ use super::seat::Seat;
 use super::thought::Thought;
 use super::transcript::Transcript;
 use super::{BadPv, Ending, Fault, Fixture, Plan, Record, Summary};
-use crate::one_core::OneCore;
 
 /// Plays a game, and says which side's engine, if any, is not fit to play another. An error is no
 /// fault of either engine, and leaves the game without a result.

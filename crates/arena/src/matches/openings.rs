@@ -73,7 +73,7 @@ impl Openings {
     }
 
     /// The opening of this round, from one.
-    pub fn of_round(&self, round: u64) -> Cow<'_, Opening> {
+    pub(crate) fn of_round(&self, round: u64) -> Cow<'_, Opening> {
         match &self.source {
             Source::List(list) => Cow::Borrowed(&list[((round - 1) % list.len() as u64) as usize]),
             Source::Generated(generator) => Cow::Owned(generator.opening(round)),

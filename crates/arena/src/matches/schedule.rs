@@ -76,7 +76,7 @@ impl Schedule {
     }
 
     /// The numbers of the games of these encounters.
-    pub fn games_of(&self, encounters: Range<u64>) -> Range<u64> {
+    pub(crate) fn games_of(&self, encounters: Range<u64>) -> Range<u64> {
         let first_game = |encounter: u64| {
             encounter.min(self.encounters()) * u64::from(self.games_per_encounter) + 1
         };

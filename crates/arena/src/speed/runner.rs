@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use plyforge_movegen::Position;
+use plyforge_system::CpuClock;
 use plyforge_uci::protocol::{OptionKind, Reply};
 use plyforge_uci::{Engine, ErrorKind, Launch};
 
 use super::Error;
 use super::ending::read_to_end;
-use super::system::CpuClock;
 
 /// A position to search to a fixed depth. Every engine obeys a depth; many ignore a node limit.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -118,6 +118,7 @@ impl Book {
         if !opening.end().has_legal_move() {
             return Err(BookError::GameOver(line));
         }
+        self.openings.try_reserve(1).map_err(io::Error::from)?;
         self.openings.push(opening);
         Ok(())
     }

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use plyforge_system as system;
+
 use super::{Pair, Settings, clock};
 use crate::speed::runner::Session;
-use crate::speed::system;
 use crate::speed::{Error, Runner, Task, Work};
 
 /// A machine's pace drifts little within two turns as short as this.

@@ -3,8 +3,9 @@
 use std::thread;
 use std::time::Duration;
 
+use plyforge_system::OneCore;
+
 use super::Pair;
-use crate::one_core::OneCore;
 use crate::speed::Runner;
 use crate::speed::runner::Turn;
 

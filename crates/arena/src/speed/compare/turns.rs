@@ -1,11 +1,11 @@
 //! Short searches in turn, so that both engines meet the same machine.
 
 use plyforge_stats::{PairedRounds, Ratio};
+use plyforge_system as system;
 
 use super::signature::Passes;
 use super::{Pair, clock};
 use crate::speed::runner::Turn;
-use crate::speed::system;
 use crate::speed::{Error, Runner, Task, Work};
 
 /// The rounds played so far.
@@ -30,9 +30,13 @@ impl<'a> Turns<'a> {
 
     /// Has each engine do each task, and gives the new engine's speed over the base's so far.
     ///
-    /// Each round starts new processes, so that the luck of memory layout is noise between rounds
-    /// and not a bias of them all.
+    /// Each round loads the programs anew and starts new processes, so that the luck of memory
+    /// layout is noise between rounds and not a bias of them all.
     pub(super) fn play_round(&mut self) -> Result<Ratio, Error> {
+        for runner in [&self.runners.base, &self.runners.new] {
+            // A program that may be run but not read is measured where it lies.
+            let _ = runner.launch.executable().map(|program| system::reload(&program));
+        }
         let core = clock::one_core(self.runners);
         let is_shared = || core.is_some() && system::core_is_shared();
         let (round, work) = (self.ratios.rounds(), self.work);

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use plyforge_system::MERGE_OUTPUT;
 use plyforge_uci::{Launch, Process, printable};
 
 use super::{RevisionError, Worktree};
 use crate::speed::ending::{is_success, read_to_end};
-use crate::speed::system::MERGE_OUTPUT;
 
 const LINES_SHOWN: usize = 30;
 const LONGEST_BUILD: Duration = Duration::from_secs(24 * 60 * 60);

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use plyforge_system::copy_link;
+
 use super::RevisionError;
 use super::git::Git;
-use crate::speed::system::copy_link;
 
 /// The endings of neural networks' files, which are often too large to commit.
 const NETWORKS: [&str; 8] = ["nnue", "nn", "net", "network", "bin", "weights", "onnx", "pb.gz"];

@@ -4,8 +4,9 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use plyforge_system::path_from;
+
 use super::RevisionError;
-use crate::speed::system::path_from;
 
 /// What a hook's environment would otherwise point at the user's own checkout.
 const LOCATING_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];

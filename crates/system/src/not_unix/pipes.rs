@@ -6,25 +6,18 @@ use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::thread;
 use std::time::Duration;
 
-use super::CHUNK;
-use super::output::Output;
+use crate::{CHUNK, Stream};
 
 #[derive(Debug)]
-pub(super) struct Pipes {
+pub struct Pipes {
     child: Child,
     input: Option<SyncSender<Vec<u8>>>,
     chunks: Receiver<(Stream, Vec<u8>)>,
     is_open: [bool; 2],
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Stream {
-    Stdout,
-    Stderr,
-}
-
 impl Pipes {
-    pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
         let mut child = command.spawn()?;
         let (sender, chunks) = mpsc::sync_channel(4);
         forward(child.stdout.take(), Stream::Stdout, sender.clone());
@@ -36,11 +29,11 @@ impl Pipes {
         Ok(Self { child, input: Some(input), chunks, is_open: [true; 2] })
     }
 
-    pub(super) fn id(&self) -> u32 {
+    pub fn id(&self) -> u32 {
         self.child.id()
     }
 
-    pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?.try_send(bytes.to_vec()) {
             Ok(()) => Ok(bytes.len()),
             Err(TrySendError::Full(_)) => Ok(0),
@@ -48,38 +41,35 @@ impl Pipes {
         }
     }
 
-    pub(super) fn close_input(&mut self) {
+    pub fn close_input(&mut self) {
         self.input = None;
     }
 
-    pub(super) fn wait(
+    pub fn wait(
         &mut self,
         limit: Duration,
         _to_write: bool,
-        output: &mut Output,
+        mut on_output: impl FnMut(Stream, &[u8]),
     ) -> io::Result<bool> {
         let Ok((stream, bytes)) = self.chunks.recv_timeout(limit) else { return Ok(false) };
         self.is_open[stream as usize] = !bytes.is_empty();
-        match stream {
-            Stream::Stdout => output.push_stdout(&bytes),
-            Stream::Stderr => output.push_stderr(&bytes),
-        }
+        on_output(stream, &bytes);
         Ok(true)
     }
 
-    pub(super) fn stdout_is_open(&self) -> bool {
+    pub fn stdout_is_open(&self) -> bool {
         self.is_open[Stream::Stdout as usize]
     }
 
-    pub(super) fn stderr_is_open(&self) -> bool {
+    pub fn stderr_is_open(&self) -> bool {
         self.is_open[Stream::Stderr as usize]
     }
 
-    pub(super) fn status(&mut self) -> Option<ExitStatus> {
+    pub fn status(&mut self) -> Option<ExitStatus> {
         self.child.try_wait().ok()?
     }
 
-    pub(super) fn kill(&mut self) {
+    pub fn kill(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

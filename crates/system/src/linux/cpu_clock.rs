@@ -1,4 +1,4 @@
-//! Processor time on Linux.
+//! Processor time.
 
 #![expect(unsafe_code, reason = "the standard library has no processor clocks")]
 
@@ -12,10 +12,10 @@ const PROBE: Duration = Duration::from_millis(8);
 
 /// The processor time of a process group: an engine, and any wrapper around it.
 #[derive(Debug)]
-pub(in crate::speed) struct CpuClock(Vec<clockid_t>);
+pub struct CpuClock(Vec<clockid_t>);
 
 /// Whether another program wants this core: we spin for a moment, and see how much of it we got.
-pub(in crate::speed) fn core_is_shared() -> bool {
+pub fn core_is_shared() -> bool {
     let (start, used) = (Instant::now(), read(libc::CLOCK_THREAD_CPUTIME_ID));
     while start.elapsed() < PROBE {
         hint::spin_loop();
@@ -25,7 +25,7 @@ pub(in crate::speed) fn core_is_shared() -> bool {
 
 impl CpuClock {
     /// The clock of the processes that are now in the group of `leader`.
-    pub(in crate::speed) fn of_group(leader: u32) -> Self {
+    pub fn of_group(leader: u32) -> Self {
         let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
         let processes = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
         let clocks = processes.filter_map(|process: pid_t| {
@@ -40,7 +40,8 @@ impl CpuClock {
         Self(clocks.collect())
     }
 
-    pub(in crate::speed) fn now(&self) -> Duration {
+    /// What they have used so far.
+    pub fn now(&self) -> Duration {
         self.0.iter().copied().map(read).sum()
     }
 }

@@ -1,3 +1,5 @@
+//! Keeping a thread and the programs that it talks to on one core.
+
 #![expect(unsafe_code, reason = "the standard library has no affinity and no scheduling policies")]
 
 use std::{fs, mem};
@@ -5,7 +7,8 @@ use std::{fs, mem};
 use libc::{SCHED_BATCH, SCHED_OTHER, c_int, cpu_set_t, pid_t};
 
 /// While it lives, this thread and the programs that it starts stay on one core.
-pub(crate) struct OneCore {
+#[derive(Debug)]
+pub struct OneCore {
     before: cpu_set_t,
     only: cpu_set_t,
     guests: Vec<u32>,
@@ -17,7 +20,7 @@ const THIS_THREAD: pid_t = 0;
 
 impl OneCore {
     /// Takes the core that this thread is on, unless the system forbids choosing.
-    pub(crate) fn current() -> Option<Self> {
+    pub fn current() -> Option<Self> {
         // SAFETY: the call has no arguments.
         let core = usize::try_from(unsafe { libc::sched_getcpu() }).ok();
         let (core, mut only) = (core.filter(|&core| core < 8 * SET_BYTES)?, no_cores());
@@ -34,7 +37,7 @@ impl OneCore {
 
     /// Brings running processes to the core. This thread then no longer interrupts them when it
     /// wakes, but runs when they wait.
-    pub(crate) fn take_turns_with(mut self, processes: &[u32]) -> Self {
+    pub fn take_turns_with(mut self, processes: &[u32]) -> Self {
         self.guests.extend(processes);
         self.move_guests(&self.before, &self.only);
         // SAFETY: the call touches no memory.

@@ -7,18 +7,20 @@ use std::os::fd::AsRawFd;
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
-use super::output::Output;
-use super::{CHUNK, guardian};
+use super::guardian;
+use crate::{CHUNK, Stream};
 
+/// A running program. It is killed when this is dropped.
 #[derive(Debug)]
-pub(super) struct Pipes {
+pub struct Pipes {
     child: Child,
     chunk: Box<[u8]>,
     is_killed: bool,
 }
 
 impl Pipes {
-    pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
+    /// Starts a command whose three streams are piped.
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
         let child = guardian::spawn(command)?;
         let pipes = Self { child, chunk: vec![0; CHUNK].into(), is_killed: false };
         // SAFETY: `fcntl` with these arguments touches no memory.
@@ -28,28 +30,30 @@ impl Pipes {
         }
     }
 
-    pub(super) fn id(&self) -> u32 {
+    /// Its process id.
+    pub fn id(&self) -> u32 {
         self.child.id()
     }
 
     /// Writes as much as fits without waiting, which may be nothing.
-    pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self.child.stdin.as_mut().ok_or(ErrorKind::BrokenPipe)?.write(bytes) {
             Err(error) if is_transient(&error) => Ok(0),
             written => written,
         }
     }
 
-    pub(super) fn close_input(&mut self) {
+    /// Closes its standard input.
+    pub fn close_input(&mut self) {
         self.child.stdin = None;
     }
 
     /// Waits for output or, if `to_write`, for room. Tells whether either came.
-    pub(super) fn wait(
+    pub fn wait(
         &mut self,
         limit: Duration,
         to_write: bool,
-        output: &mut Output,
+        mut on_output: impl FnMut(Stream, &[u8]),
     ) -> io::Result<bool> {
         let Child { stdin, stdout, stderr, .. } = &mut self.child;
         let watch = |fd, events| libc::pollfd { fd, events, revents: 0 };
@@ -66,30 +70,33 @@ impl Pipes {
             return if is_transient(&error) { Ok(true) } else { Err(error) };
         }
         if watched[0].revents != 0 {
-            output.push_stdout(read(stdout, &mut self.chunk)?);
+            on_output(Stream::Stdout, read(stdout, &mut self.chunk)?);
         }
         if watched[1].revents != 0 {
-            output.push_stderr(read(stderr, &mut self.chunk)?);
+            on_output(Stream::Stderr, read(stderr, &mut self.chunk)?);
         }
         Ok(ready > 0)
     }
 
-    pub(super) fn stdout_is_open(&self) -> bool {
+    /// Whether more may come on standard output.
+    pub fn stdout_is_open(&self) -> bool {
         self.child.stdout.is_some()
     }
 
-    pub(super) fn stderr_is_open(&self) -> bool {
+    /// Whether more may come on standard error.
+    pub fn stderr_is_open(&self) -> bool {
         self.child.stderr.is_some()
     }
 
     /// How the program ended, if it has. Whatever it started is then killed.
-    pub(super) fn status(&mut self) -> Option<ExitStatus> {
+    pub fn status(&mut self) -> Option<ExitStatus> {
         let status = self.child.try_wait().ok()??;
         self.kill();
         Some(status)
     }
 
-    pub(super) fn kill(&mut self) {
+    /// Ends it, and whatever it started.
+    pub fn kill(&mut self) {
         if std::mem::replace(&mut self.is_killed, true) {
             return;
         }

@@ -1,0 +1,10 @@
+//! What only Linux has. Without it, things are slower or noisier, and no less right.
+
+mod cpu_clock;
+mod memory;
+mod one_core;
+
+pub use self::cpu_clock::{CpuClock, core_is_shared};
+pub(crate) use self::memory::ask_for_huge_pages;
+pub use self::memory::reload;
+pub use self::one_core::OneCore;

@@ -1,0 +1,46 @@
+//! Where only the wall clock can be read, and neither cores nor pages can be chosen.
+
+#![expect(missing_docs, reason = "`linux` has them")]
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use memmap2::MmapMut;
+
+#[derive(Debug)]
+pub struct CpuClock;
+
+impl CpuClock {
+    pub fn of_group(_leader: u32) -> Self {
+        Self
+    }
+
+    pub fn now(&self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+/// Never made.
+#[derive(Debug)]
+pub enum OneCore {}
+
+impl OneCore {
+    pub fn current() -> Option<Self> {
+        None
+    }
+
+    pub fn take_turns_with(self, _processes: &[u32]) -> Self {
+        self
+    }
+}
+
+pub fn core_is_shared() -> bool {
+    false
+}
+
+pub fn reload(_program: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub(crate) fn ask_for_huge_pages(_memory: &MmapMut) {}
