@@ -56,9 +56,16 @@ impl History {
         i32::from(self.quiet[row][column]) + i32::from(after(last)) + i32::from(after(before_last))
     }
 
-    pub(crate) fn reward_quiet(&mut self, context: &Context, mv: Move, bonus: i32) {
-        let ((row, column), arrival) = (quiet_index(context, mv), Arrival::new(context.mover, mv));
+    /// Rewards a quiet move whatever came before it.
+    #[inline]
+    pub(crate) fn reward_alone(&mut self, context: &Context, mv: Move, bonus: i32) {
+        let (row, column) = quiet_index(context, mv);
         nudge(&mut self.quiet[row][column], bonus, HISTORY_LIMIT);
+    }
+
+    pub(crate) fn reward_quiet(&mut self, context: &Context, mv: Move, bonus: i32) {
+        self.reward_alone(context, mv, bonus);
+        let arrival = Arrival::new(context.mover, mv);
         for earlier in context.recent {
             nudge(&mut self.continuation[earlier.index()][arrival.index()], bonus, HISTORY_LIMIT);
         }

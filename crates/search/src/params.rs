@@ -67,7 +67,7 @@ pub(crate) fn correction_bonus(error: Score, depth: Depth) -> i32 {
 
 // Pruning a whole node
 
-pub(crate) const REVERSE_FUTILITY_DEPTH: Depth = Depth(4);
+pub(crate) const REVERSE_FUTILITY_DEPTH: Depth = Depth(9);
 
 pub(crate) fn reverse_futility_margin(depth: Depth, improving: bool) -> Score {
     Score(15 + 70 * (depth.0 - i32::from(improving)))
@@ -78,12 +78,19 @@ pub(crate) const NULL_MOVE_DEPTH: Depth = Depth(3);
 pub(crate) const NULL_MOVE_VERIFICATION_DEPTH: Depth = Depth(12);
 
 pub(crate) fn null_move_reduction(depth: Depth, lead: Score) -> i32 {
-    3 + depth.0 / 5 + (lead.0 / 300).min(1)
+    4 + depth.0 / 4 + (lead.0 / 200).min(3)
 }
 
 /// For how many plies a verification goes without null moves.
 pub(crate) fn null_move_ban(depth: Depth) -> usize {
     1 + 3 * depth.plies() as usize / 4
+}
+
+pub(crate) const PROBCUT_DEPTH: Depth = Depth(5);
+pub(crate) const PROBCUT_REDUCTION: i32 = 3;
+
+pub(crate) fn probcut_margin(improving: bool) -> Score {
+    Score(190 - 50 * i32::from(improving))
 }
 
 /// From this depth on, a node that the table has no move for is searched a ply less deep.
@@ -103,6 +110,11 @@ pub(crate) fn history_bonus(depth: Depth) -> i32 {
     (280 * depth.0 - 180).min(2200)
 }
 
+/// For a quiet move that changed its side's evaluation by `gain`. Losing the turn costs a little.
+pub(crate) fn evaluation_bonus(gain: Score) -> i32 {
+    (6 * gain.0 + 150).clamp(-600, 700)
+}
+
 // Pruning a move
 
 /// After so many moves, the quiet ones that are left are not searched.
@@ -110,7 +122,7 @@ pub(crate) fn late_move_count(depth: Depth, improving: bool) -> usize {
     (3 + depth.0 * depth.0) as usize / if improving { 1 } else { 2 }
 }
 
-pub(crate) const FUTILITY_DEPTH: Depth = Depth(3);
+pub(crate) const FUTILITY_DEPTH: Depth = Depth(8);
 
 pub(crate) fn futility_margin(reduced_depth: Depth) -> Score {
     Score(110 + 85 * reduced_depth.0)
@@ -127,7 +139,7 @@ pub(crate) fn quiet_exchange_margin(reduced_depth: Depth) -> Score {
     Score(-22 * reduced_depth.0 * reduced_depth.0)
 }
 
-/// The same for a capture or a promotion.
+/// The same for a capture, a promotion or a check.
 pub(crate) fn noisy_exchange_margin(depth: Depth) -> Score {
     Score(-95 * depth.0)
 }
@@ -160,16 +172,12 @@ pub(crate) const REDUCTION_NOT_IMPROVING: i32 = 600;
 pub(crate) const REDUCTION_TABLE_MOVE_CAPTURES: i32 = 700;
 pub(crate) const REDUCTION_NOISY: i32 = -1100;
 pub(crate) const REDUCTION_KILLER: i32 = -800;
+pub(crate) const REDUCTION_CHECK: i32 = -1024;
 pub(crate) const HISTORY_PER_REDUCTION: i32 = 9;
 /// A reduced move that beats the best so far by this much is searched again a ply deeper.
 pub(crate) const DEEPER_MARGIN: Score = Score(55);
 /// One that beats it by less than this is searched again a ply less deep.
 pub(crate) const SHALLOWER_MARGIN: Score = Score(8);
-
-/// Without a cap, a quiet move that follows a sacrifice stays out of sight for many iterations.
-pub(crate) fn most_reduction(depth: Depth) -> i32 {
-    1 + depth.0 / 4
-}
 
 /// About 0.7 + ln(depth) × ln(move number) / 2.4 plies.
 pub(crate) fn base_reduction(depth: Depth, move_number: usize) -> i32 {

@@ -4,13 +4,15 @@ use plyforge_movegen::{Move, PieceKind, Position};
 
 use crate::Score;
 use crate::depth::MAX_PLY;
-use crate::history::Arrival;
+use crate::history::{Arrival, Context};
 
 /// What the search notes at one ply, for the plies above and below it.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
     /// The move that led here.
     arrival: Arrival,
+    /// The same in full, if it is a quiet move of the main search.
+    pub(crate) quiet_move: Option<(Context, Move)>,
     /// How many plies back the last null move, or the oldest known position, lies.
     known_plies: usize,
     /// The corrected evaluation, unless the side to move is in check.
@@ -35,6 +37,7 @@ impl Path {
     pub(crate) fn new(earlier_keys: &[u64], root: &Position) -> Self {
         let blank = Frame {
             arrival: Arrival::NONE,
+            quiet_move: None,
             known_plies: earlier_keys.len(),
             evaluation: None,
             killer: None,
@@ -80,6 +83,7 @@ impl Path {
         self.ply += 1;
         let frame = self.ahead(0);
         frame.arrival = mv.map_or(Arrival::NONE, |mv| Arrival::new(!next.side_to_move(), mv));
+        frame.quiet_move = None;
         frame.known_plies = mv.map_or(0, |_| known_plies + 1);
         frame.double_extensions = double_extensions;
     }

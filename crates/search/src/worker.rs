@@ -2,6 +2,7 @@
 
 mod deepening;
 mod extensions;
+mod learning;
 mod moves;
 mod node;
 mod pruning;

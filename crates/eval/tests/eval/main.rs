@@ -4,7 +4,7 @@ mod classical;
 mod network;
 
 use plyforge_eval::{Classical, Evaluator, Neural};
-use plyforge_movegen::{Backend, Position};
+use plyforge_movegen::{Backend, Move, Position};
 
 const STARTS: [&str; 3] = [
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
@@ -16,7 +16,7 @@ const STARTS: [&str; 3] = [
 /// of the positions with the score that `evaluator` has kept up.
 fn along_random_games(mut evaluator: impl Evaluator, mut visit: impl FnMut(&Position, i32)) {
     let mut rng = fastrand::Rng::with_seed(6);
-    let [mut castlings, mut promotions, mut en_passants] = [0; 3];
+    let mut counts = [0; 3];
     for fen in STARTS.iter().cycle().take(90) {
         let mut line: Vec<Position> = vec![fen.parse().unwrap()];
         evaluator.reset(&line[0]);
@@ -25,12 +25,13 @@ fn along_random_games(mut evaluator: impl Evaluator, mut visit: impl FnMut(&Posi
             if rng.bool() {
                 visit(&position, evaluator.evaluate(&position));
             }
-            let chosen = rng.choice(position.legal_moves());
-            if let Some(mv) = chosen.filter(|_| line.len() == 1 || rng.u8(..4) > 0) {
-                castlings += u32::from(mv.castling().is_some());
-                promotions += u32::from(mv.promotion().is_some());
-                let lands_on_nothing = position.board().piece_at(mv.to()).is_none();
-                en_passants += u32::from(position.is_capture(mv) && lands_on_nothing);
+            let moves = position.legal_moves();
+            let rare = moves.iter().find(|&&mv| rarities(&position, mv).contains(&true));
+            let chosen = rare.filter(|_| rng.bool()).or_else(|| rng.choice(moves.iter()));
+            if let Some(&mv) = chosen.filter(|_| line.len() == 1 || rng.u8(..4) > 0) {
+                for (count, is_rare) in counts.iter_mut().zip(rarities(&position, mv)) {
+                    *count += u32::from(is_rare);
+                }
                 evaluator.push(&position, mv);
                 line.push(position.after(mv));
             } else {
@@ -39,7 +40,13 @@ fn along_random_games(mut evaluator: impl Evaluator, mut visit: impl FnMut(&Posi
             }
         }
     }
-    assert!(castlings > 10 && promotions > 10 && en_passants > 3);
+    assert!(counts.iter().all(|&count| count > 10), "{counts:?}");
+}
+
+/// Whether a move castles, promotes, or takes en passant.
+fn rarities(position: &Position, mv: Move) -> [bool; 3] {
+    let is_en_passant = position.is_capture(mv) && position.board().piece_at(mv.to()).is_none();
+    [mv.castling().is_some(), mv.promotion().is_some(), is_en_passant]
 }
 
 fn afresh(evaluator: &mut impl Evaluator, position: &Position) -> i32 {

@@ -24,9 +24,10 @@ impl<R: Recorder> Worker<'_, R> {
             return self.singular_extension(node, entry.score);
         }
         // A check that gives nothing away forces the reply, and so costs little to follow.
+        // Off the best line, even that little costs more than it finds.
         let is_sound =
             || choice.is_safe || exchange::wins_at_least(node.position, choice.mv, Score(0));
-        Ok(i32::from(choice.is_direct_check && is_sound()))
+        Ok(i32::from(node.kind == Kind::Principal && choice.is_direct_check && is_sound()))
     }
 
     /// The table's move is singular if a shallow search finds that no other comes near it. The

@@ -3,9 +3,9 @@
 use plyforge_movegen::Move;
 
 use super::Worker;
+use super::learning::Failures;
 use super::node::{Kind, Node};
 use super::pruning::{has_pieces, is_hopeless, quiet_moves_are_hopeless};
-use crate::params::history_bonus;
 use crate::picker::{Picker, QuietOrder, is_noisy};
 use crate::score::Window;
 use crate::statistics::Recorder;
@@ -30,13 +30,6 @@ pub(super) struct Choice {
     pub(super) is_safe: bool,
     pub(super) is_killer: bool,
     pub(super) history: i32,
-}
-
-/// The first moves that were searched in vain.
-#[derive(Default)]
-struct Failures {
-    moves: [Option<Move>; 32],
-    count: usize,
 }
 
 impl<R: Recorder> Worker<'_, R> {
@@ -65,7 +58,8 @@ impl<R: Recorder> Worker<'_, R> {
 
                 // Step 7c. Search it.
                 let nodes_before = self.watch.nodes();
-                let score = self.search_move(node, &choice, window, extension, best.score)?;
+                let score =
+                    self.search_move(node, &order.context, &choice, window, extension, best.score)?;
                 if node.is_root {
                     self.root.spend(mv, self.watch.nodes() - nodes_before);
                 }
@@ -134,44 +128,6 @@ impl<R: Recorder> Worker<'_, R> {
                 furthest_ply: self.furthest_ply,
             };
             self.root.promote(line, self.request.lines);
-        }
-    }
-
-    /// Moves the winner up the order for next time, and those that were tried before it down.
-    fn learn_from_cutoff(
-        &mut self,
-        node: &Node<'_>,
-        order: &QuietOrder,
-        winner: &Choice,
-        failures: &Failures,
-    ) {
-        self.recorder.record(|counts| {
-            counts.cutoffs += 1;
-            counts.first_move_cutoffs += u64::from(winner.number == 1);
-        });
-        let (history, bonus) = (&mut self.memory.history, history_bonus(node.depth));
-        if winner.is_noisy {
-            history.reward_noisy(node.position, winner.mv, bonus);
-        } else {
-            history.reward_quiet(&order.context, winner.mv, bonus);
-            self.path.ahead(0).killer = Some(winner.mv);
-        }
-        for mv in failures.moves.iter().map_while(|&mv| mv) {
-            if is_noisy(node.position, mv) {
-                history.reward_noisy(node.position, mv, -bonus);
-            } else if !winner.is_noisy {
-                history.reward_quiet(&order.context, mv, -bonus);
-            }
-        }
-    }
-}
-
-impl Failures {
-    #[inline(always)]
-    fn add(&mut self, mv: Move) {
-        if let Some(place) = self.moves.get_mut(self.count) {
-            *place = Some(mv);
-            self.count += 1;
         }
     }
 }

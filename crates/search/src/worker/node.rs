@@ -80,6 +80,7 @@ impl<R: Recorder> Worker<'_, R> {
 
         // Step 4. Evaluate the position as it stands.
         let mut node = self.appraise(position, window, depth, kind, entry);
+        self.learn_from_evaluation(&node);
 
         // Step 5. Give up early on a position that is too good for the opponent to allow.
         if let Some(score) = self.prune(&node)? {
@@ -103,6 +104,7 @@ impl<R: Recorder> Worker<'_, R> {
         // Step 8. Remember the result. The root's may be for only some of its moves.
         if !node.is_root {
             self.remember(&node, best);
+            self.learn_from_surprise(&node, best.score);
         }
         Ok(best.score)
     }

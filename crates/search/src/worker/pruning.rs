@@ -7,7 +7,10 @@ use super::Worker;
 use super::moves::Choice;
 use super::node::{Kind, Node, best_guess};
 use crate::params::*;
+use crate::picker::{Picker, is_noisy};
+use crate::score::{Bound, Window};
 use crate::statistics::Recorder;
+use crate::table::Entry;
 use crate::watch::Stopped;
 use crate::{Depth, Score, exchange};
 
@@ -28,10 +31,13 @@ impl<R: Recorder> Worker<'_, R> {
         {
             return Ok(Some(guess.midpoint(beta)));
         }
-        if node.depth >= NULL_MOVE_DEPTH && guess >= beta {
-            return self.try_null_move(node, guess - beta);
+        if node.depth >= NULL_MOVE_DEPTH
+            && guess >= beta
+            && let Some(score) = self.try_null_move(node, guess - beta)?
+        {
+            return Ok(Some(score));
         }
-        Ok(None)
+        if node.depth >= PROBCUT_DEPTH { self.try_probcut(node, evaluation) } else { Ok(None) }
     }
 
     /// If passing is good enough, a move will be too, except in zugzwang.
@@ -44,8 +50,7 @@ impl<R: Recorder> Worker<'_, R> {
             return Ok(None);
         };
         self.table.prefetch(passed.key());
-        // A ply is left, in which the opponent can carry out a quiet threat of mate.
-        let depth = (node.depth - null_move_reduction(node.depth, lead)).max(Depth::ONE);
+        let depth = (node.depth - null_move_reduction(node.depth, lead)).max(Depth::ZERO);
         self.path.push(None, &passed);
         let score = -self.search(&passed, -window, depth, node.kind.reply())?;
         self.path.pop();
@@ -64,6 +69,45 @@ impl<R: Recorder> Worker<'_, R> {
         // A mate that needs a pass is no mate.
         Ok(Some(if score.is_mate() { window.beta } else { score }))
     }
+
+    /// A capture that clears beta by far in a shallow search would clear it in a full one.
+    fn try_probcut(
+        &mut self,
+        node: &Node<'_>,
+        evaluation: Score,
+    ) -> Result<Option<Score>, Stopped> {
+        let Node { position, was_principal, .. } = *node;
+        let far = node.window.beta + probcut_margin(node.improving);
+        let depth = node.depth - PROBCUT_REDUCTION;
+        if node.entry.is_some_and(|entry| entry.depth >= depth && entry.score < far) {
+            return Ok(None);
+        }
+        let (window, reply) = (-Window::reaching(far), node.kind.reply());
+        let first = node.table_move.filter(|&mv| is_noisy(position, mv));
+        let mut picker = Picker::new(position, self.table, &self.candidates, first);
+        let mut found = None;
+        while found.is_none()
+            && let Some(mv) = picker.next_good(&mut self.candidates, &self.memory.history)
+        {
+            if exchange::wins_at_least(position, mv, far - evaluation) {
+                let next = position.after(mv);
+                self.make(position, mv, &next)?;
+                let mut score = -self.quiesce(&next, window, reply)?;
+                if score >= far {
+                    score = -self.search(&next, window, depth - 1, reply)?;
+                }
+                self.unmake();
+                found = (score >= far).then_some((Some(mv), score));
+            }
+        }
+        picker.finish(&mut self.candidates);
+
+        let Some((mv, score)) = found else { return Ok(None) };
+        let (bound, evaluation) = (Bound::Lower, node.raw_evaluation);
+        let entry = Entry { mv, score, bound, depth, evaluation, was_principal };
+        self.table.put(position.key(), self.path.ply(), entry);
+        Ok(Some(score))
+    }
 }
 
 /// Whether the quiet moves that are left, checks aside, come too late in the order (late move
@@ -77,14 +121,10 @@ pub(super) fn quiet_moves_are_hopeless(node: &Node<'_>, moves_seen: usize, alpha
         || node.evaluation.is_some_and(is_futile)
 }
 
-/// Whether a move has failed too often before, or loses too much material. A check is never
-/// hopeless, as sacrifices that mate would be found several plies late.
+/// Whether a move has failed too often before, or loses too much material.
 #[inline(always)]
 pub(super) fn is_hopeless(node: &Node<'_>, choice: &Choice) -> bool {
-    if choice.is_direct_check {
-        return false;
-    }
-    let margin = if choice.is_noisy {
+    let margin = if choice.is_noisy || choice.is_direct_check {
         noisy_exchange_margin(node.depth)
     } else {
         let depth = reduced_depth(node, choice.number);

@@ -42,7 +42,9 @@ impl<R: Recorder> Worker<'_, R> {
                 if entry.is_none() {
                     self.table.put(position.key(), 0, Entry::of_evaluation(evaluation));
                 }
-                return Ok(standing);
+                // An unsearched score is too bold a bound, unless the question was about a mate.
+                let beta = window.beta;
+                return Ok(if beta.is_mate() { standing } else { standing.midpoint(beta) });
             }
             let first = stored_move().filter(|&mv| is_noisy(position, mv));
             self.capture(position, window, kind, first, standing)?

@@ -4,6 +4,7 @@
 use super::Worker;
 use super::moves::Choice;
 use super::node::{Kind, Node};
+use crate::history::Context;
 use crate::params::*;
 use crate::score::Window;
 use crate::statistics::Recorder;
@@ -16,6 +17,7 @@ impl<R: Recorder> Worker<'_, R> {
     pub(super) fn search_move(
         &mut self,
         node: &Node<'_>,
+        context: &Context,
         choice: &Choice,
         window: Window,
         extension: i32,
@@ -24,14 +26,16 @@ impl<R: Recorder> Worker<'_, R> {
         let next = node.position.after(choice.mv);
         self.make(node.position, choice.mv, &next)?;
         self.path.ahead(0).double_extensions += u8::from(extension > 1);
+        self.path.ahead(0).quiet_move = (!choice.is_noisy).then_some((*context, choice.mv));
         let mut depth = node.depth - 1 + extension;
         let (narrow, is_first) = (-Window::above(window.alpha), choice.number == 1);
         let mut score = Score::INFINITE;
 
         // First with less depth and the narrowest window; again in full if that beats alpha.
         let is_late = choice.number > 1 + usize::from(node.is_root);
-        if node.depth >= REDUCTION_DEPTH && is_late && !next.is_check() {
-            let reduced = (depth - reduction(node, choice)).clamp(Depth::ONE, depth);
+        if node.depth >= REDUCTION_DEPTH && is_late {
+            let reduced =
+                (depth - reduction(node, choice, next.is_check())).clamp(Depth::ONE, depth);
             score = -self.search(&next, narrow, reduced, Kind::Cut)?;
             if score > window.alpha && reduced < depth {
                 depth = depth + i32::from(score > best + DEEPER_MARGIN && !node.is_root)
@@ -55,7 +59,7 @@ impl<R: Recorder> Worker<'_, R> {
 
 /// By how many plies to reduce a move.
 #[inline(always)]
-fn reduction(node: &Node<'_>, choice: &Choice) -> i32 {
+fn reduction(node: &Node<'_>, choice: &Choice, is_check: bool) -> i32 {
     let when = |holds: bool, parts: i32| i32::from(holds) * parts;
     let table_move_captures = node.table_move.is_some_and(|mv| node.position.is_capture(mv));
     let parts = base_reduction(node.depth, choice.number)
@@ -65,6 +69,7 @@ fn reduction(node: &Node<'_>, choice: &Choice) -> i32 {
         + when(table_move_captures && !choice.is_noisy, REDUCTION_TABLE_MOVE_CAPTURES)
         + when(choice.is_noisy, REDUCTION_NOISY)
         + when(choice.is_killer, REDUCTION_KILLER)
+        + when(is_check, REDUCTION_CHECK)
         - choice.history / HISTORY_PER_REDUCTION;
-    (parts / PLY).min(most_reduction(node.depth))
+    parts / PLY
 }

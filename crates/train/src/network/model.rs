@@ -142,11 +142,16 @@ mod tests {
 
     const CURVE: Curve = Curve { width: 200.0 };
 
+    /// Some neurons are off, some in their range and some clipped. None is near the bend at 1,
+    /// where the loss has no slope.
     fn random_model(rng: &mut Rng) -> Model {
         let mut model = Model::zero();
         for (index, row) in model.0.iter_mut().enumerate() {
-            let centre = if index == BIASES { 0.5 } else { 0.0 };
-            row.0.fill_with(|| centre + 0.2 * (rng.f32() - 0.5));
+            row.0.fill_with(|| match index {
+                BIASES => [-1.0, 0.2, 0.5, 2.0][rng.usize(..4)],
+                OUTPUTS.. => 0.2 * (rng.f32() - 0.5),
+                _ => 0.05 * (rng.f32() - 0.5),
+            });
         }
         model
     }
@@ -188,7 +193,7 @@ mod tests {
             let numbers = |model: &Model| model.0.iter().flat_map(|row| row.0).collect::<Vec<_>>();
             let products = numbers(&slopes).into_iter().zip(numbers(&direction));
             let derived: f32 = products.map(|(slope, along)| slope * along).sum();
-            assert!((derived / measured - 1.0).abs() < 0.03, "{layer:?}: {derived}, {measured}");
+            assert!((derived / measured - 1.0).abs() < 0.005, "{layer:?}: {derived}, {measured}");
         }
     }
 

@@ -127,8 +127,8 @@ fn decay_of(part: usize) -> f32 {
 fn parts_of(row: usize) -> impl Iterator<Item = usize> {
     let shared = match row {
         ..INPUTS => [Some(RANKS + row / 8), Some(FILES + row / 64 * 8 + row % 8)],
-        OUTPUTS..OUTPUT_BIASES => [Some(HALVES + (row - OUTPUTS) % 2), None],
-        _ => [None, None],
+        BIASES | OUTPUT_BIASES.. => [None, None],
+        _ => [Some(HALVES + (row - OUTPUTS) % 2), None],
     };
     shared.into_iter().flatten().chain([row])
 }
