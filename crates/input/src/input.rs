@@ -131,7 +131,9 @@ impl Input {
     fn decode_block(&mut self) -> Result<(), Cause> {
         self.source.read_block(&mut self.block, BLOCK)?;
         self.expanded += self.block.len() as u64;
-        if self.expanded > self.limit {
+        // A plain file's size is known, so there is no need to read up to the limit.
+        let size = self.progress.total().filter(|_| matches!(self.source, Source::Plain(_)));
+        if self.expanded.max(size.unwrap_or(0)) > self.limit {
             return Err(Cause::TooLarge(self.limit));
         }
         let mut decoder = match self.decoder.take() {

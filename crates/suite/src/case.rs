@@ -72,6 +72,8 @@ impl Case {
         match self.counts.binary_search_by_key(&depth, |count| count.depth) {
             Ok(at) => Some(std::mem::replace(&mut self.counts[at], count)),
             Err(at) => {
+                // Most cases have one or two, and a suite may have a million cases.
+                self.counts.reserve_exact(1);
                 self.counts.insert(at, count);
                 None
             }

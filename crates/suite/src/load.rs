@@ -68,7 +68,7 @@ impl Loader {
     }
 }
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
+const MAX_FILE_BYTES: u64 = 256 << 20;
 
 fn files_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
     if path.as_os_str() == "-" || !path.is_dir() {

@@ -124,7 +124,7 @@ impl Check<'_> {
 
 impl Outcome {
     /// Whether the subject gave a wrong figure, or none.
-    pub fn is_failure(&self) -> bool {
+    pub(crate) fn is_failure(&self) -> bool {
         matches!(self, Self::Wrong(_) | Self::Fault(_))
     }
 }

@@ -1,6 +1,6 @@
 //! `--threads`.
 
-use anyhow::Context;
+use anyhow::anyhow;
 use clap::builder::RangedU64ValueParser;
 
 use crate::exit::{Blame, Failure};
@@ -28,7 +28,7 @@ impl Threads {
     pub(crate) fn install<T: Send>(self, work: impl FnOnce() -> T + Send) -> Result<T, Failure> {
         let count = self.count();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES);
-        let pool = pool.build().with_context(|| format!("cannot start {count} threads"));
+        let pool = pool.build().map_err(|error| anyhow!("cannot start {count} threads: {error}"));
         Ok(pool.cannot_run()?.install(work))
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct Store {
     pub(super) path: Option<PathBuf>,
 }
 
-const MAX_SAVED_BYTES: u64 = 1 << 30;
+const MAX_SAVED_BYTES: u64 = 256 << 20;
 
 /// The match that a command line asks for, with any that it resumes.
 pub(super) fn resolve(words: &[String]) -> Result<(Request, Option<Resumed>), Failure> {

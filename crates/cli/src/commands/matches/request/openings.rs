@@ -1,11 +1,10 @@
 //! `-openings`.
 
-use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use plyforge_arena::matches::{Book, Openings};
-use plyforge_input::Input;
+use plyforge_input::{display_name, read_text};
 use plyforge_movegen::Position;
 use plyforge_notation::{FenReader, looks_like_fen};
 use plyforge_search::{Control, Request, Searcher};
@@ -33,7 +32,7 @@ enum Format {
 
 const GENERATED_PLIES: usize = 8;
 const MAX_GENERATED_PLIES: usize = 40;
-const MAX_BOOK_BYTES: u64 = 1 << 30;
+const MAX_BOOK_BYTES: u64 = 256 << 20;
 
 impl OpeningFlags {
     pub(super) fn set(&mut self, key: &str, value: Value<'_>) -> Result<()> {
@@ -92,13 +91,13 @@ impl OpeningFlags {
                 false => Openings::start_position(),
             });
         };
-        let mut input = Input::open(path)?.limit(MAX_BOOK_BYTES);
-        let name = input.name().to_owned();
+        // Read whole, so that one past the limit is refused before the slow work of checking it.
+        let (name, text) = (display_name(path), read_text(path, MAX_BOOK_BYTES)?);
         let reader = FenReader::new().chess960(self.is_chess960).strict(self.is_strict);
-        let format = self.format.map_or_else(|| format_of(path, &mut input), Ok)?;
-        let book = match format {
-            Format::Pgn => Book::read_pgn(input, reader, self.plies.unwrap_or(usize::MAX)),
-            _ => Book::read_epd(input, reader),
+        let plies = self.plies.unwrap_or(usize::MAX);
+        let book = match self.format.unwrap_or_else(|| format_of(path, &text)) {
+            Format::Pgn => Book::read_pgn(text.as_bytes(), reader, plies),
+            _ => Book::read_epd(text.as_bytes(), reader),
         };
         let mut book = book.with_context(|| name.clone())?;
         for (line, repair) in book.repairs() {
@@ -116,12 +115,12 @@ impl OpeningFlags {
 }
 
 /// By the name, which may end in `.epd.zip`, or else by the first lines.
-fn format_of(path: &Path, input: &mut Input) -> Result<Format> {
+fn format_of(path: &Path, text: &str) -> Format {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let start = String::from_utf8_lossy(input.fill_buf()?);
-    let has_positions = || start.lines().any(|line| !line.starts_with('[') && looks_like_fen(line));
+    let has_positions =
+        || text.lines().take(100).any(|line| !line.starts_with('[') && looks_like_fen(line));
     let is_epd = name.contains(".epd") || !name.contains(".pgn") && has_positions();
-    Ok(if is_epd { Format::Epd } else { Format::Pgn })
+    if is_epd { Format::Epd } else { Format::Pgn }
 }
 
 /// Our own engine's opinion, after a search short enough to go unnoticed.
