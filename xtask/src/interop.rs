@@ -1,11 +1,16 @@
 //! Checks that need outside programs.
 
 mod engine;
+mod install;
+mod limits;
+mod manual;
 mod matches;
+mod pages;
 mod perft;
 mod pgn;
 mod slurm;
 mod speed;
+mod stand_ins;
 mod verify;
 
 use std::env;
@@ -39,6 +44,10 @@ const PARTS: &[Part<Context>] = &[
     ("matches", matches::run),
     ("speed", speed::run),
     ("slurm", slurm::run),
+    ("pages", pages::run),
+    ("limits", limits::run),
+    ("manual", manual::run),
+    ("install", install::run),
 ];
 
 pub(crate) fn run(args: Args, product: Product) -> Result<()> {

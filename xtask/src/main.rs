@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod fuzz;
 mod interop;
 mod labelled;
 mod parts;
@@ -52,6 +53,7 @@ enum Task {
     Conformance(conformance::Args),
     Interop(interop::Args),
     Trials(trials::Args),
+    Fuzz(fuzz::Args),
     #[command(hide = true)]
     Slowed(trials::slowed::Args),
 }
@@ -76,6 +78,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Task::Conformance(args) => conformance::run(args, product()?),
         Task::Interop(args) => interop::run(args, product()?),
         Task::Trials(args) => trials::run(&args, &product()?),
+        Task::Fuzz(args) => fuzz::run(&args),
         Task::Slowed(args) => trials::slowed::run(&args),
     }?;
     Ok(ExitCode::SUCCESS)

@@ -6,6 +6,7 @@ mod movegen;
 mod perft;
 mod pgn;
 mod ratios;
+mod scaling;
 mod winnable;
 
 use std::env::consts::EXE_SUFFIX;
@@ -64,6 +65,7 @@ const PARTS: &[Part<Context>] = &[
     ("winnable", winnable::run),
     ("engine", engine::run),
     ("matches", matches::run),
+    ("scaling", scaling::run),
 ];
 
 /// The parts that have a program of the same name in xtask/peers.

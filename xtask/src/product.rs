@@ -21,10 +21,7 @@ pub(crate) struct Product {
 
 impl Product {
     pub(crate) fn of_working_tree(may_build: bool) -> Result<Self> {
-        // We run from `<target>/<profile>/`, wherever Cargo was told to put that.
-        let xtask = env::current_exe()?;
-        let target = xtask.ancestors().nth(2).context("cannot find the target folder")?;
-        Self { target: target.to_owned(), may_build }.built_from(root())
+        Self { target: target_folder()?, may_build }.built_from(root())
     }
 
     /// The same binaries as a git revision has them.
@@ -49,9 +46,14 @@ impl Product {
 
     /// `plyforge` with these arguments.
     pub(crate) fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-        let mut command = Command::new(self.binary("plyforge"));
+        let mut command = Command::new(self.cli());
         command.args(args);
         command
+    }
+
+    /// The path of `plyforge`.
+    pub(crate) fn cli(&self) -> PathBuf {
+        self.binary("plyforge")
     }
 
     /// The path of `plyforge-engine`.
@@ -84,10 +86,16 @@ impl Product {
             build.current_dir(source).args(["build", "--release", "--package", "plyforge"]);
             build.arg("--target-dir").arg(&self.target).run()?;
         }
-        let binary = self.binary("plyforge");
+        let binary = self.cli();
         ensure!(binary.is_file(), "{} has not been built", binary.display());
         Ok(self)
     }
+}
+
+/// Cargo's target folder. We run from `<target>/<profile>/`, wherever it was told to put that.
+pub(crate) fn target_folder() -> Result<PathBuf> {
+    let xtask = env::current_exe()?;
+    Ok(xtask.ancestors().nth(2).context("cannot find the target folder")?.to_owned())
 }
 
 /// The top of the repository.

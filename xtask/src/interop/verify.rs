@@ -1,14 +1,14 @@
 //! `plyforge verify` on Debian's engines, on python-chess, and on each planted fault.
 
-use std::env::consts::EXE_SUFFIX;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context as _, Result, ensure};
 use serde::Deserialize;
 
 use super::Context;
-use crate::process::{Run, cargo, program};
+use super::stand_ins::{faulty, quoted};
+use crate::process::{Run, program};
 use crate::product::root;
 
 #[derive(Debug, Deserialize)]
@@ -34,7 +34,7 @@ struct Finding {
 }
 
 pub(super) fn run(context: &Context) -> Result<()> {
-    let faulty = test_engine(context)?;
+    let faulty = faulty(context)?;
     let debian = |name| program(name, name).map(|path| quoted(&path));
     let stockfish = debian("stockfish")?;
 
@@ -115,23 +115,4 @@ fn planted_faults(context: &Context, faulty: &Path) -> Result<()> {
     println!("{} wrong move lists: median {size} pieces", sizes.len());
     ensure!(time <= 2.0 && size <= 5, "the median fault must take at most 2 s and 5 pieces");
     Ok(())
-}
-
-fn test_engine(context: &Context) -> Result<PathBuf> {
-    let target = &context.product.target;
-    if context.product.may_build {
-        let mut build = cargo();
-        build.current_dir(root()).args(["build", "--quiet", "--release"]);
-        // Naming the CLI too gives the libraries the features that they were already built with.
-        build.args(["--package", "plyforge", "--package", "plyforge-verify"]);
-        build.args(["--example", "faulty", "--target-dir"]).arg(target).run()?;
-    }
-    let path = target.join(format!("release/examples/faulty{EXE_SUFFIX}"));
-    ensure!(path.is_file(), "{} has not been built", path.display());
-    Ok(path)
-}
-
-/// A path as one word of a `CMD`.
-fn quoted(path: &Path) -> String {
-    format!("'{}'", path.display().to_string().replace('\'', r"'\''"))
 }
