@@ -30,17 +30,21 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// How many times each position is taught
-    #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
+    /// How hard weights are pulled to zero; the fewer the games, the more it takes
+    #[arg(long, default_value_t = 0.5)]
+    decay: f32,
     /// Decides the first weights, and the order of the positions
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
+    ensure!((0.0..=50.0).contains(&args.decay), "--decay takes a number from 0 to 50");
     files::check_destination(&args.out)?;
     let mut course = args.lessons.load(|lesson: Lesson| Some(Example::new(&lesson)))?;
-    let model = train(&mut course, args.epochs, &mut Rng::with_seed(args.seed));
+    let model = train(&mut course, args);
     let network = model.quantise();
 
     let Course { held_out, curve, .. } = &course;
@@ -60,10 +64,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     files::write(&args.out, &network.to_bytes())
 }
 
-fn train(course: &mut Course<Example>, epochs: u32, rng: &mut Rng) -> Model {
+fn train(course: &mut Course<Example>, args: &Args) -> Model {
+    let (epochs, rng) = (args.epochs, &mut Rng::with_seed(args.seed));
     let Course { taught, held_out, curve } = course;
     let steps = u64::from(epochs) * taught.len().div_ceil(BATCH) as u64;
-    let (mut optimiser, progress) = (Optimiser::new(steps, rng), progress(steps, "batches"));
+    let (mut optimiser, progress) = (Optimiser::new(steps, args.decay, rng), progress(steps, "batches"));
     let mut slopes = Model::zero();
     for epoch in 1..=epochs {
         rng.shuffle(taught);

@@ -27,7 +27,7 @@ pub(super) fn run(context: &Context) -> Result<()> {
     for entry in fs::read_dir(root().join("docs"))? {
         pages.push(entry?.path());
     }
-    let (mut ran, mut parsed) = (0, 0);
+    let (mut ran, mut parsed, mut faults) = (0, 0, Vec::new());
     for page in pages {
         let folder = tempfile::tempdir()?;
         furnish(context, folder.path())?;
@@ -38,9 +38,10 @@ pub(super) fn run(context: &Context) -> Result<()> {
             } else {
                 ran += 1;
             }
-            try_out(context, folder.path(), &command)?;
+            faults.extend(try_out(context, folder.path(), &command).err().map(|it| it.to_string()));
         }
     }
+    ensure!(faults.is_empty(), "{}", faults.join("\n"));
     ensure!(ran > 30, "only {ran} commands were found");
     println!("{ran} documented commands run, and {parsed} more have the right flags");
     Ok(())

@@ -28,12 +28,12 @@ pub(super) fn run(context: &Context) -> Result<()> {
 
     fs::write(folder.join("blank.html"), "")?;
     let blank = open(&folder, "blank")?.picture_bytes;
-    let named = format!("name={NAME}");
+    let (named, with_argument) = (format!("name={NAME}"), format!("./sound '{NAME}'"));
     let engines = ["-engine", "cmd=./sound", &named, "-engine", "cmd=./sound", "name=other"];
     let games = ["--nodes", "50", "-rounds", "20", "-openings", "format=generated"];
     for (command, arguments) in [
         ("verify", vec!["--engine", "./faulty", "--time", "2s"]),
-        ("compare", vec!["./sound", "./sound", "--depth", "4", "--time", "2s"]),
+        ("compare", vec!["./sound", &with_argument, "--depth", "4", "--time", "2s"]),
         ("match", [&engines[..], &games, &["-autosaveinterval", "0"]].concat()),
     ] {
         let mut plyforge = context.product.command([command]);

@@ -14,9 +14,8 @@ const LARGEST_STEP: f32 = 0.01;
 const WARM_UP: f32 = 0.03;
 const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.995;
-/// How hard weights are pulled to zero. A row's own part must earn its keep most.
-const OWN_DECAY: f32 = 2.0;
-const SHARED_DECAY: f32 = 0.2;
+/// A shared part is pulled to zero so many times less hard than a row's own.
+const SHARED_LENIENCE: f32 = 10.0;
 const SHARED_OUTPUT_DECAY: f32 = 0.3;
 
 /// Where the shared parts start, after each row's own.
@@ -30,6 +29,7 @@ pub(super) struct Optimiser {
     parts: Vec<Part>,
     steps_taken: u64,
     steps: u64,
+    decay: f32,
 }
 
 #[derive(Clone)]
@@ -42,7 +42,7 @@ struct Part {
 }
 
 impl Optimiser {
-    pub(super) fn new(steps: u64, rng: &mut Rng) -> Self {
+    pub(super) fn new(steps: u64, decay: f32, rng: &mut Rng) -> Self {
         let part = |index| {
             let spread = match index {
                 RANKS..HALVES => 0.04,
@@ -54,7 +54,7 @@ impl Optimiser {
             Part { weights, slopes: Row::ZERO, means: Row::ZERO, squares: Row::ZERO }
         };
         let parts = (0..PARTS).map(part).collect();
-        let mut optimiser = Self { model: Model::zero(), parts, steps_taken: 0, steps };
+        let mut optimiser = Self { model: Model::zero(), parts, steps_taken: 0, steps, decay };
         optimiser.add_up();
         optimiser
     }
@@ -74,7 +74,7 @@ impl Optimiser {
                     parts_of(row).for_each(|part| self.parts[part].slopes.add(slopes));
                 }
                 for (index, part) in self.parts.iter_mut().enumerate() {
-                    part.descend(step, decay_of(index));
+                    part.descend(step, decay_of(index, self.decay));
                 }
                 self.add_up();
             },
@@ -114,11 +114,11 @@ impl Part {
 }
 
 #[inline(always)]
-fn decay_of(part: usize) -> f32 {
+fn decay_of(part: usize, own: f32) -> f32 {
     match part {
-        BIASES | OUTPUT_BIASES | RANKS..HALVES => SHARED_DECAY,
+        BIASES | OUTPUT_BIASES | RANKS..HALVES => own / SHARED_LENIENCE,
         HALVES.. => SHARED_OUTPUT_DECAY,
-        _ => OWN_DECAY,
+        _ => own,
     }
 }
 
