@@ -9,7 +9,7 @@ use crate::{Depth, Score};
 /// A clock without `movestogo` is shared out as if so many moves were left.
 pub(crate) const MOVES_AHEAD: u32 = 20;
 /// So many times the move overhead stays on the clock, against a machine that stalls.
-pub(crate) const RESERVE_IN_OVERHEADS: u32 = 25;
+pub(crate) const RESERVE_IN_OVERHEADS: u32 = 12;
 pub(crate) const INCREMENT_SHARE: f64 = 0.7;
 pub(crate) const HARD_LIMIT_IN_SOFT_LIMITS: f64 = 4.0;
 /// No move takes more of the clock than this, unless it is the last before more time comes.
@@ -64,6 +64,13 @@ pub(crate) const CORRECTION_PER_CENTIPAWN: i32 = 14;
 pub(crate) fn correction_bonus(error: Score, depth: Depth) -> i32 {
     (error.0 * depth.0 / 6).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4)
 }
+
+// Second thoughts on a reduction, once the move's evaluation is known
+
+/// A move that was reduced by so many plies, and that turns out to gain, gets one back.
+pub(crate) const REGRETTED_REDUCTION: i32 = 3;
+/// A reduced move that turns out to lose this much loses another.
+pub(crate) const CONFIRMING_LOSS: Score = Score(110);
 
 // Pruning a whole node
 
@@ -122,10 +129,18 @@ pub(crate) fn late_move_count(depth: Depth, improving: bool) -> usize {
     (3 + depth.0 * depth.0) as usize / if improving { 1 } else { 2 }
 }
 
+/// From this depth on, the checks among them still are: a mate may follow.
+pub(crate) const LATE_CHECK_DEPTH: Depth = Depth(3);
+
 pub(crate) const FUTILITY_DEPTH: Depth = Depth(8);
 
 pub(crate) fn futility_margin(reduced_depth: Depth) -> Score {
     Score(110 + 85 * reduced_depth.0)
+}
+
+/// The same for a capture, on top of its victim.
+pub(crate) fn noisy_futility_margin(reduced_depth: Depth) -> Score {
+    Score(160 + 130 * reduced_depth.0)
 }
 
 pub(crate) const HISTORY_PRUNING_DEPTH: Depth = Depth(4);
@@ -151,6 +166,8 @@ pub(crate) const SINGULAR_DEPTH: Depth = Depth(6);
 pub(crate) const SINGULAR_TABLE_SLACK: i32 = 3;
 pub(crate) const DOUBLE_EXTENSION_MARGIN: Score = Score(18);
 pub(crate) const MOST_DOUBLE_EXTENSIONS: u8 = 6;
+/// Too near the horizon for that test, a refutation from so far behind is taken to be singular.
+pub(crate) const LONE_REFUTATION_MARGIN: Score = Score(25);
 /// No move is extended further from the root than this many times the iteration's depth.
 pub(crate) const EXTENSION_REACH: usize = 2;
 
@@ -166,13 +183,19 @@ pub(crate) fn singular_depth(depth: Depth) -> Depth {
 
 pub(crate) const PLY: i32 = 1024;
 pub(crate) const REDUCTION_DEPTH: Depth = Depth(2);
-pub(crate) const REDUCTION_OFF_PRINCIPAL: i32 = 800;
+pub(crate) const REDUCTION_OFF_PRINCIPAL: i32 = 700;
 pub(crate) const REDUCTION_AT_CUT_NODE: i32 = 1200;
 pub(crate) const REDUCTION_NOT_IMPROVING: i32 = 600;
 pub(crate) const REDUCTION_TABLE_MOVE_CAPTURES: i32 = 700;
 pub(crate) const REDUCTION_NOISY: i32 = -1100;
 pub(crate) const REDUCTION_KILLER: i32 = -800;
 pub(crate) const REDUCTION_CHECK: i32 = -1024;
+/// Where more than so many of the replies' nodes have cut off, the next likely will too.
+pub(crate) const MANY_CUTOFFS: u8 = 2;
+pub(crate) const REDUCTION_MANY_CUTOFFS: i32 = 800;
+/// For each centipawn by which the evaluation had to be corrected: it is not to be trusted there.
+pub(crate) const REDUCTION_BY_CORRECTION: i32 = -8;
+pub(crate) const MOST_CORRECTION_COUNTED: i32 = 120;
 pub(crate) const HISTORY_PER_REDUCTION: i32 = 9;
 /// A reduced move that beats the best so far by this much is searched again a ply deeper.
 pub(crate) const DEEPER_MARGIN: Score = Score(55);
@@ -198,5 +221,7 @@ static LOG2: [i32; 64] = {
 
 // Quiescence
 
-/// A capture is not searched if even this much on top of its victim would not reach alpha.
+/// A capture is not searched if even this much on top of what it wins would not reach alpha.
 pub(crate) const QUIESCENCE_MARGIN: Score = Score(160);
+/// The same for one that wins nothing.
+pub(crate) const EVEN_EXCHANGE_MARGIN: Score = Score(80);

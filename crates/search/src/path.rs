@@ -19,6 +19,10 @@ pub(crate) struct Frame {
     pub(crate) evaluation: Option<Score>,
     /// The quiet move that last caused a cut-off at this ply.
     pub(crate) killer: Option<Move>,
+    /// How many nodes at this ply have cut off, below the present one two plies back.
+    pub(crate) cutoffs: u8,
+    /// By how many plies the move that led here is being reduced.
+    pub(crate) reduction: i32,
     /// How many moves on the way here were extended twice.
     pub(crate) double_extensions: u8,
 }
@@ -41,6 +45,8 @@ impl Path {
             known_plies: earlier_keys.len(),
             evaluation: None,
             killer: None,
+            cutoffs: 0,
+            reduction: 0,
             double_extensions: 0,
         };
         Self { keys: [earlier_keys, &[root.key()]].concat(), frames: [blank; RING], ply: 0 }
@@ -83,7 +89,7 @@ impl Path {
         self.ply += 1;
         let frame = self.ahead(0);
         frame.arrival = mv.map_or(Arrival::NONE, |mv| Arrival::new(!next.side_to_move(), mv));
-        frame.quiet_move = None;
+        (frame.quiet_move, frame.reduction) = (None, 0);
         frame.known_plies = mv.map_or(0, |_| known_plies + 1);
         frame.double_extensions = double_extensions;
     }

@@ -40,6 +40,14 @@ enum Stage {
     BadNoisy,
 }
 
+/// Which of the quiet moves are still handed out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    All,
+    Checks,
+    None,
+}
+
 /// Hands out the legal moves of one position, likeliest first.
 ///
 /// The pickers of a line share one stack of candidates. Each uses the top of it, and gives that
@@ -50,7 +58,7 @@ pub(crate) struct Picker<'a> {
     stage: Stage,
     table_move: Option<Move>,
     killer: Option<Move>,
-    only_checks: bool,
+    wanted: Wanted,
     /// Its part of the stack: the bad captures that were put off, moves already handed out, and
     /// from `next` on those still to come, of which the best is in front.
     start: usize,
@@ -73,7 +81,7 @@ impl<'a> Picker<'a> {
             stage: Stage::TableMove,
             table_move,
             killer: None,
-            only_checks: false,
+            wanted: Wanted::All,
             start: stack.len(),
             bad_end: stack.len(),
             next: stack.len(),
@@ -91,19 +99,26 @@ impl<'a> Picker<'a> {
         self.stage == Stage::GoodNoisy
     }
 
-    /// From now on, leaves out the quiet moves that do not give check.
+    /// From now on, leaves out the other quiet moves.
     #[inline]
-    pub(crate) fn skip_quiet_moves(&mut self, stack: &mut Vec<Candidate>, checks: &CheckSquares) {
-        if !self.only_checks && self.stage == Stage::Quiet {
+    pub(crate) fn keep_only(
+        &mut self,
+        wanted: Wanted,
+        stack: &mut Vec<Candidate>,
+        checks: &CheckSquares,
+    ) {
+        if self.wanted == Wanted::All && self.stage == Stage::Quiet {
             let mut kept = self.next;
-            for index in self.next..stack.len() {
-                stack[kept] = stack[index];
-                kept += usize::from(checks.is_direct_check(stack[index].mv));
+            if wanted == Wanted::Checks {
+                for index in self.next..stack.len() {
+                    stack[kept] = stack[index];
+                    kept += usize::from(checks.is_direct_check(stack[index].mv));
+                }
             }
             stack.truncate(kept);
             self.line_up_best(stack);
         }
-        self.only_checks = true;
+        self.wanted = wanted;
     }
 
     /// The table's move, and then the captures and promotions that do not lose material.
@@ -152,14 +167,17 @@ impl<'a> Picker<'a> {
             self.stage = Stage::GenerateQuiet;
             let (position, is_new) = (self.position, order.killer != self.table_move);
             let fits = |&mv: &Move| !is_noisy(position, mv) && position.is_legal(mv);
-            self.killer = order.killer.filter(|_| is_new && !self.only_checks).filter(fits);
+            self.killer =
+                order.killer.filter(|_| is_new && self.wanted == Wanted::All).filter(fits);
             if self.killer.is_some() {
                 return self.killer;
             }
         }
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
-            self.generate_quiet(stack, history, order);
+            if self.wanted != Wanted::None {
+                self.generate_quiet(stack, history, order);
+            }
         }
         if self.stage == Stage::Quiet {
             if let Some(candidate) = self.take_best(stack) {
@@ -212,7 +230,7 @@ impl<'a> Picker<'a> {
 
     fn generate_quiet(&self, stack: &mut Vec<Candidate>, history: &History, order: &QuietOrder) {
         let mut moves = self.position.quiet_moves();
-        if self.only_checks {
+        if self.wanted == Wanted::Checks {
             moves.retain(|mv| order.checks.is_direct_check(mv));
         }
         stack.extend(moves.iter().map(|&mv| {

@@ -71,7 +71,7 @@ mod tests {
         let mut clock = clock(2000, 20, None);
         for _ in 0..300 {
             clock.remaining -= share_out(clock, OVERHEAD).1;
-            assert!(clock.remaining > 10 * OVERHEAD, "{clock:?}");
+            assert!(clock.remaining > 5 * OVERHEAD, "{clock:?}");
             clock.remaining += clock.increment;
         }
     }

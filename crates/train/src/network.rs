@@ -68,7 +68,8 @@ fn train(course: &mut Course<Example>, args: &Args) -> Model {
     let (epochs, rng) = (args.epochs, &mut Rng::with_seed(args.seed));
     let Course { taught, held_out, curve } = course;
     let steps = u64::from(epochs) * taught.len().div_ceil(BATCH) as u64;
-    let (mut optimiser, progress) = (Optimiser::new(steps, args.decay, rng), progress(steps, "batches"));
+    let (mut optimiser, progress) =
+        (Optimiser::new(steps, args.decay, rng), progress(steps, "batches"));
     let mut slopes = Model::zero();
     for epoch in 1..=epochs {
         rng.shuffle(taught);

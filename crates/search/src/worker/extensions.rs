@@ -17,11 +17,16 @@ impl<R: Recorder> Worker<'_, R> {
         if node.is_root || self.path.ply() >= EXTENSION_REACH * self.iteration.plies() as usize {
             return Ok(0);
         }
-        if node.depth >= SINGULAR_DEPTH
-            && node.table_move == Some(choice.mv)
+        if node.table_move == Some(choice.mv)
             && let Some(entry) = node.entry.filter(|entry| vouches_for_its_move(entry, node))
         {
-            return self.singular_extension(node, entry.score);
+            if node.depth >= SINGULAR_DEPTH {
+                return self.singular_extension(node, entry.score);
+            }
+            let is_behind = |evaluation| evaluation + LONE_REFUTATION_MARGIN <= node.window.alpha;
+            if node.kind == Kind::Cut && node.evaluation.is_some_and(is_behind) {
+                return Ok(1);
+            }
         }
         // A check that gives nothing away forces the reply, and so costs little to follow.
         // Off the best line, even that little costs more than it finds.
@@ -51,7 +56,7 @@ impl<R: Recorder> Worker<'_, R> {
             1 + i32::from(twice)
         } else if stored >= node.window.beta || node.kind == Kind::Cut {
             // Others will do too. Cutting off on their word would hide mates for twice as long.
-            -1
+            -1 - i32::from(node.kind == Kind::Cut)
         } else {
             0
         })

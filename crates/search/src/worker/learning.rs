@@ -30,7 +30,13 @@ impl<R: Recorder> Worker<'_, R> {
             counts.cutoffs += 1;
             counts.first_move_cutoffs += u64::from(winner.number == 1);
         });
-        let (history, bonus) = (&mut self.memory.history, history_bonus(node.depth));
+        let cutoffs = &mut self.path.ahead(0).cutoffs;
+        *cutoffs = cutoffs.saturating_add(1);
+        // A cut-off that the evaluation did not foresee says more about the move.
+        let is_unforeseen =
+            node.evaluation.is_some_and(|evaluation| evaluation <= node.window.alpha);
+        let bonus = history_bonus(node.depth + i32::from(is_unforeseen));
+        let history = &mut self.memory.history;
         if winner.is_noisy {
             history.reward_noisy(node.position, winner.mv, bonus);
         } else {

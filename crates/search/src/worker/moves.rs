@@ -6,7 +6,8 @@ use super::Worker;
 use super::learning::Failures;
 use super::node::{Kind, Node};
 use super::pruning::{has_pieces, is_hopeless, quiet_moves_are_hopeless};
-use crate::picker::{Picker, QuietOrder, is_noisy};
+use crate::params::LATE_CHECK_DEPTH;
+use crate::picker::{Picker, QuietOrder, Wanted, is_noisy};
 use crate::score::Window;
 use crate::statistics::Recorder;
 use crate::watch::Stopped;
@@ -52,7 +53,7 @@ impl<R: Recorder> Worker<'_, R> {
             let choice = self.describe(node, &order, mv, seen, picker.is_at_good_noisy());
 
             // Step 7a. Pass over a move that is very unlikely to be best.
-            if !(may_prune(best) && is_hopeless(node, &choice)) {
+            if !(may_prune(best) && is_hopeless(node, &choice, window.alpha)) {
                 // Step 7b. Decide whether it deserves a deeper search.
                 let extension = self.extension(node, &choice)?;
 
@@ -81,7 +82,9 @@ impl<R: Recorder> Worker<'_, R> {
 
             // Step 7e. Give up on the quiet moves once they have no real chance.
             if may_prune(best) && quiet_moves_are_hopeless(node, seen, window.alpha) {
-                picker.skip_quiet_moves(&mut self.candidates, &order.checks);
+                let wanted =
+                    if node.depth >= LATE_CHECK_DEPTH { Wanted::Checks } else { Wanted::None };
+                picker.keep_only(wanted, &mut self.candidates, &order.checks);
             }
         }
         picker.finish(&mut self.candidates);

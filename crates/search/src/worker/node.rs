@@ -78,9 +78,10 @@ impl<R: Recorder> Worker<'_, R> {
             return Ok(score);
         }
 
-        // Step 4. Evaluate the position as it stands.
+        // Step 4. Evaluate the position as it stands, and judge the last move by that.
         let mut node = self.appraise(position, window, depth, kind, entry);
         self.learn_from_evaluation(&node);
+        node.depth = self.depth_in_hindsight(&node);
 
         // Step 5. Give up early on a position that is too good for the opponent to allow.
         if let Some(score) = self.prune(&node)? {
@@ -88,8 +89,8 @@ impl<R: Recorder> Worker<'_, R> {
         }
 
         // Step 6. A position with no known best move has not mattered so far: spend less on it.
-        if node.table_move.is_none() && kind != Kind::All && depth >= UNKNOWN_NODE_DEPTH {
-            node.depth = depth - 1;
+        if node.table_move.is_none() && kind != Kind::All && node.depth >= UNKNOWN_NODE_DEPTH {
+            node.depth = node.depth - 1;
         }
 
         // Step 7. Search the moves.
@@ -154,6 +155,7 @@ impl<R: Recorder> Worker<'_, R> {
         let earlier = self.path.back(2).evaluation.or(self.path.back(4).evaluation);
         self.path.ahead(0).evaluation = evaluation;
         self.path.ahead(1).killer = None;
+        self.path.ahead(2).cutoffs = 0;
 
         let is_root = self.path.ply() == 0;
         let last_best = self.root.current().filter(|_| is_root).map(|line| line.moves[0]);

@@ -121,13 +121,19 @@ pub(super) fn quiet_moves_are_hopeless(node: &Node<'_>, moves_seen: usize, alpha
         || node.evaluation.is_some_and(is_futile)
 }
 
-/// Whether a move has failed too often before, or loses too much material.
+/// Whether a move wins too little, has failed too often before, or loses too much material.
 #[inline(always)]
-pub(super) fn is_hopeless(node: &Node<'_>, choice: &Choice) -> bool {
-    let margin = if choice.is_noisy || choice.is_direct_check {
+pub(super) fn is_hopeless(node: &Node<'_>, choice: &Choice, alpha: Score) -> bool {
+    let depth = reduced_depth(node, choice.number);
+    let margin = if choice.is_direct_check {
+        noisy_exchange_margin(node.depth)
+    } else if choice.is_noisy {
+        let at_most = exchange::gain(node.position, choice.mv) + noisy_futility_margin(depth);
+        if node.evaluation.is_some_and(|evaluation| evaluation + at_most <= alpha) {
+            return true;
+        }
         noisy_exchange_margin(node.depth)
     } else {
-        let depth = reduced_depth(node, choice.number);
         if depth <= HISTORY_PRUNING_DEPTH && choice.history < least_history(node.depth) {
             return true;
         }

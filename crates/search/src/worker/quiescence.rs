@@ -6,7 +6,7 @@ use plyforge_movegen::{Move, Position};
 use super::Worker;
 use super::moves::Best;
 use super::node::{Kind, best_guess, table_cutoff};
-use crate::params::QUIESCENCE_MARGIN;
+use crate::params::{EVEN_EXCHANGE_MARGIN, QUIESCENCE_MARGIN};
 use crate::picker::{Picker, is_noisy};
 use crate::score::{Bound, Window};
 use crate::statistics::Recorder;
@@ -73,8 +73,7 @@ impl<R: Recorder> Worker<'_, R> {
         while best.score < window.beta
             && let Some(mv) = picker.next_good(&mut self.candidates, &self.memory.history)
         {
-            let at_most = standing + exchange::gain(position, mv) + QUIESCENCE_MARGIN;
-            if at_most <= window.alpha {
+            if let Some(at_most) = falls_short(position, mv, standing, window.alpha) {
                 best.score = best.score.max(at_most);
             } else {
                 self.try_move(position, mv, window, kind, &mut best)?;
@@ -131,4 +130,16 @@ impl<R: Recorder> Worker<'_, R> {
         }
         Ok(())
     }
+}
+
+/// The most that a capture can be hoped to score, if that is no more than `alpha`.
+#[inline(always)]
+fn falls_short(position: &Position, mv: Move, standing: Score, alpha: Score) -> Option<Score> {
+    let if_free = standing + exchange::gain(position, mv) + QUIESCENCE_MARGIN;
+    if if_free <= alpha {
+        return Some(if_free);
+    }
+    let needed = (alpha - standing - QUIESCENCE_MARGIN).max(Score(1));
+    let is_behind = standing + EVEN_EXCHANGE_MARGIN <= alpha;
+    (is_behind && !exchange::wins_at_least(position, mv, needed)).then_some(alpha)
 }

@@ -34,9 +34,11 @@ impl<R: Recorder> Worker<'_, R> {
         // First with less depth and the narrowest window; again in full if that beats alpha.
         let is_late = choice.number > 1 + usize::from(node.is_root);
         if node.depth >= REDUCTION_DEPTH && is_late {
-            let reduced =
-                (depth - reduction(node, choice, next.is_check())).clamp(Depth::ONE, depth);
+            let plies = reduction(node, choice, next.is_check(), self.path.back(0).cutoffs);
+            let reduced = (depth - plies).clamp(Depth::ONE, depth);
+            self.path.ahead(0).reduction = depth.0 - reduced.0;
             score = -self.search(&next, narrow, reduced, Kind::Cut)?;
+            self.path.ahead(0).reduction = 0;
             if score > window.alpha && reduced < depth {
                 depth = depth + i32::from(score > best + DEEPER_MARGIN && !node.is_root)
                     - i32::from(score < best + SHALLOWER_MARGIN && !node.is_root);
@@ -55,13 +57,26 @@ impl<R: Recorder> Worker<'_, R> {
         self.unmake();
         Ok(score)
     }
+
+    /// The last move was reduced before its evaluation was known, which may speak for or against it.
+    #[inline(always)]
+    pub(super) fn depth_in_hindsight(&self, node: &Node<'_>) -> Depth {
+        let (reduction, before) = (self.path.back(0).reduction, self.path.back(1).evaluation);
+        let Some((before, now)) = before.zip(node.evaluation) else { return node.depth };
+        let loss = before + now;
+        let is_regretted = reduction >= REGRETTED_REDUCTION && loss < Score(0);
+        let is_confirmed = reduction > 0 && loss > CONFIRMING_LOSS && node.depth > Depth::ONE;
+        node.depth + i32::from(is_regretted) - i32::from(is_confirmed)
+    }
 }
 
 /// By how many plies to reduce a move.
 #[inline(always)]
-fn reduction(node: &Node<'_>, choice: &Choice, is_check: bool) -> i32 {
+fn reduction(node: &Node<'_>, choice: &Choice, is_check: bool, reply_cutoffs: u8) -> i32 {
     let when = |holds: bool, parts: i32| i32::from(holds) * parts;
     let table_move_captures = node.table_move.is_some_and(|mv| node.position.is_capture(mv));
+    let correction =
+        node.evaluation.map_or(0, |corrected| (corrected - node.raw_evaluation).0.abs());
     let parts = base_reduction(node.depth, choice.number)
         + when(!node.was_principal, REDUCTION_OFF_PRINCIPAL)
         + when(node.kind == Kind::Cut, REDUCTION_AT_CUT_NODE)
@@ -70,6 +85,8 @@ fn reduction(node: &Node<'_>, choice: &Choice, is_check: bool) -> i32 {
         + when(choice.is_noisy, REDUCTION_NOISY)
         + when(choice.is_killer, REDUCTION_KILLER)
         + when(is_check, REDUCTION_CHECK)
+        + when(reply_cutoffs > MANY_CUTOFFS, REDUCTION_MANY_CUTOFFS)
+        + REDUCTION_BY_CORRECTION * correction.min(MOST_CORRECTION_COUNTED)
         - choice.history / HISTORY_PER_REDUCTION;
     parts / PLY
 }
