@@ -57,6 +57,9 @@ pub enum ReadFenError {
     /// It is not a FEN, or the rules do not apply to what it describes.
     #[error(transparent)]
     Invalid(#[from] FenError),
+    /// A line of a file has nothing like a board, as when it is a title.
+    #[error("the line holds no FEN; start a title or a comment with #")]
+    NoBoard,
     /// A strict reader found a right that contradicts the board.
     #[error("{0}{advice}", advice = advice(.0))]
     Contradiction(Contradiction),
@@ -109,7 +112,10 @@ impl FenReader {
     /// ```
     pub fn read_prefix(self, line: &str) -> Result<(ParsedFen, &str), ReadFenError> {
         let fields = Fields::split(line);
-        Ok((self.check(&fields)?, fields.rest))
+        match self.check(&fields) {
+            Err(_) if !line.contains('/') => Err(ReadFenError::NoBoard),
+            parsed => Ok((parsed?, fields.rest)),
+        }
     }
 
     fn check(self, fields: &Fields<'_>) -> Result<ParsedFen, ReadFenError> {

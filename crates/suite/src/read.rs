@@ -162,8 +162,17 @@ fn is_comment(line: &str) -> bool {
 }
 
 fn without_comment(text: &str) -> &str {
-    let end = [text.find('#'), text.find("//")].into_iter().flatten().min();
+    let hash = text.match_indices('#').map(|(at, _)| at).find(|&at| !is_error_cell(text, at));
+    let end = [hash, text.find("//")].into_iter().flatten().min();
     &text[..end.unwrap_or(text.len())]
+}
+
+/// A spreadsheet's `#N/A` or `#REF!`. Taken for a comment, it would hide the counts after it.
+fn is_error_cell(text: &str, hash: usize) -> bool {
+    let mut letters = text[hash + 1..].chars();
+    text[..hash].ends_with([',', ';', '\t', '"'])
+        && letters.next().is_some_and(|first| first.is_uppercase())
+        && letters.next().is_some_and(|second| second.is_uppercase() || second == '/')
 }
 
 fn is_yaml(first: &str, text: &str) -> bool {

@@ -85,6 +85,7 @@ fn furnish(context: &Context, folder: &Path) -> Result<()> {
         fs::create_dir_all(folder.join(inner))?;
     }
     fs::copy(faulty, folder.join("target/release/examples/faulty"))?;
+    fs::copy(root().join("crates/eval/built-in.nnue"), folder.join("new.nnue"))?;
     for (names, text) in [
         (&["book.epd", "timeouts.fen"][..], format!("{OPENING}\n")),
         (&["wac.epd"], "kbK5/pp6/1P6/8/8/8/8/R7 w - - bm Ra6;\n".to_owned()),

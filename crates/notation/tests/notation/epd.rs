@@ -68,3 +68,9 @@ fn what_is_written_reads_back() {
         assert_eq!(Epd::read(&epd.to_string(), FenReader::new()), Ok(epd));
     }
 }
+
+#[test]
+fn a_title_is_refused_as_one() {
+    let error = Epd::read("My test positions", FenReader::new()).unwrap_err();
+    assert!(error.to_string().contains("start a title or a comment with #"), "{error}");
+}

@@ -65,7 +65,11 @@ fn the_fiftieth_move_draws_unless_it_mates() {
 
 #[test]
 fn it_mates_a_bare_king_within_fifty_moves() {
-    for fen in ["8/8/8/4k3/8/8/8/KR6 w - - 0 1", "8/8/8/4k3/8/8/8/KBB5 w - - 0 1"] {
+    for fen in [
+        "8/8/8/4k3/8/8/8/KR6 w - - 0 1",
+        "8/8/8/4k3/8/8/8/KQ6 w - - 0 1",
+        "8/8/8/4k3/8/8/8/KBB5 w - - 0 1",
+    ] {
         let mut searcher = Searcher::new(2).unwrap();
         let mut game = Request::new(fen.parse().unwrap());
         game.limits.nodes = Some(15_000);
