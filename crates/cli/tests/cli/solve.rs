@@ -5,9 +5,11 @@ use serde_json::Value;
 use crate::support::{Ran, plyforge, plyforge_reading};
 
 const FORK: &str = "q3k3/8/8/3N4/8/8/7P/4K3 w - -";
-/// White mates in two, and Black, after the key, is mated in one.
+/// White mates in two by zugzwang, which a proof sees at once and a search only late.
 const MORPHY: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w - -";
-const AFTER_THE_KEY: &str = "kbK5/pp6/RP6/8/8/8/8/8 b - -";
+/// White mates in two, and Black, after the key, is mated in one.
+const SMOTHER: &str = "5r1k/6pp/7N/3Q4/8/8/8/7K w - -";
+const AFTER_THE_KEY: &str = "5rQk/6pp/7N/8/8/8/8/7K b - -";
 
 fn solve(suite: &str, arguments: &[&str]) -> Ran {
     plyforge_reading(suite, [&["solve", "-"], arguments].concat())
@@ -26,10 +28,10 @@ fn each_kind_of_answer_is_judged() {
         (FORK, "am h4;", true),
         (FORK, "am Nc7+;", false),
         (FORK, "dm 2;", false),
-        (MORPHY, "dm 2;", true),
-        (MORPHY, "bm #2;", true),
-        (MORPHY, "bm #1;", false),
-        (MORPHY, "bm #-2;", false),
+        (SMOTHER, "dm 2;", true),
+        (SMOTHER, "bm #2;", true),
+        (SMOTHER, "bm #1;", false),
+        (SMOTHER, "bm #-2;", false),
         (AFTER_THE_KEY, "bm #-1;", true),
     ];
     let suite: String = cases.iter().map(|(fen, answer, _)| format!("{fen} {answer}\n")).collect();
