@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use super::Context;
 use crate::process::{Run, cargo};
-use crate::product::root;
+use crate::product::{Product, root};
 use crate::timing::{interleave, timed};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -28,7 +28,7 @@ pub(super) fn run(context: &Context) -> Result<()> {
     // Outside the workspace, whose manifest and settings Cargo would otherwise find.
     let scratch = tempfile::tempdir()?;
     let (scratch, target) = (scratch.path(), &context.product.target);
-    // The installs share our target folder for its third-party crates, and so replace our binary.
+    // The installs share our target folder for its third-party crates, and so take our binaries.
     let ordinary = scratch.join("ordinary");
     fs::copy(context.product.cli(), &ordinary)?;
     let install = |name: &str, source: &[&str]| {
@@ -48,7 +48,8 @@ pub(super) fn run(context: &Context) -> Result<()> {
     // The package's lock file expects our crates in the registry. This changes nothing else in it.
     cargo().current_dir(scratch.join(&package)).args(["tree", "--quiet"]).text()?;
     install("from-packages", &["--path", &package])?;
-    use_libraries(target, &scratch.join("outside"))
+    use_libraries(target, &scratch.join("outside"))?;
+    Product::of_working_tree(true).map(drop)
 }
 
 /// A repository of its own, so that what is not yet committed is tested too.
