@@ -1,5 +1,6 @@
 //! The search and the prover, through the crate's own interface.
 
+mod bare_king;
 mod limits;
 mod play;
 mod proofs;

@@ -64,19 +64,13 @@ fn the_fiftieth_move_draws_unless_it_mates() {
 }
 
 #[test]
-fn it_mates_a_bare_king_within_fifty_moves() {
-    for fen in [
-        "8/8/8/4k3/8/8/8/KR6 w - - 0 1",
-        "8/8/8/4k3/8/8/8/KQ6 w - - 0 1",
-        "8/8/8/4k3/8/8/8/KBB5 w - - 0 1",
-    ] {
-        let mut searcher = Searcher::new(2).unwrap();
-        let mut game = Request::new(fen.parse().unwrap());
-        game.limits.nodes = Some(15_000);
-        while let Some(mv) = searcher.search(&game, &Control::new(), |_| {}).best_move() {
-            game.play(mv);
-            assert!(game.position().fullmove_number() <= 50, "{}", game.position());
-        }
-        assert!(game.position().is_checkmate(), "{}", game.position());
+fn two_bishops_mate_within_fifty_moves() {
+    let mut searcher = Searcher::new(2).unwrap();
+    let mut game = Request::new("8/8/8/4k3/8/8/8/KBB5 w - - 0 1".parse().unwrap());
+    game.limits.nodes = Some(15_000);
+    while let Some(mv) = searcher.search(&game, &Control::new(), |_| {}).best_move() {
+        game.play(mv);
+        assert!(game.position().fullmove_number() <= 50, "{}", game.position());
     }
+    assert!(game.position().is_checkmate(), "{}", game.position());
 }
