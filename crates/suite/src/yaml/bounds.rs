@@ -45,13 +45,17 @@ fn line_nested_too_deep(text: &str) -> Option<usize> {
     let (mut line, mut depth, mut previous) = (1, 0, '\n');
     // What ends the comment or string that we are in.
     let mut closer = None;
-    for mark in text.chars() {
+    for (at, mark) in text.char_indices() {
         let starts_token = previous.is_whitespace() || "[{,:".contains(previous);
         match (closer, mark) {
             (Some('"'), '"') if previous == '\\' => {}
+            // Outside brackets a quote may be mere text, so it hides no more than its line.
+            (Some(_), '\n') if depth == 0 => closer = None,
             (Some(_), _) => closer = closer.filter(|&closer| closer != mark),
             (None, '#') if previous.is_whitespace() => closer = Some('\n'),
-            (None, '"' | '\'') if depth > 0 && starts_token => closer = Some(mark),
+            (None, '\'') if previous == mark => closer = Some(mark),
+            (None, '[' | '{' | '"' | '\'') if depth == 0 && !may_start_value(&text[..at]) => {}
+            (None, '"' | '\'') if starts_token => closer = Some(mark),
             (None, '[' | '{') if depth == MAX_NESTING => return Some(line),
             (None, '[' | '{') => depth += 1,
             (None, ']' | '}') => depth = depth.saturating_sub(1),
@@ -61,4 +65,14 @@ fn line_nested_too_deep(text: &str) -> Option<usize> {
         previous = if (previous, mark) == ('\\', '\\') { '_' } else { mark };
     }
     None
+}
+
+/// Whether a value can begin after `before`, outside brackets. Anywhere else, a bracket is text.
+fn may_start_value(before: &str) -> bool {
+    let words = before.trim_end_matches([' ', '\t']);
+    let follows_label = || {
+        let last = words.rsplit(char::is_whitespace).next().unwrap_or_default();
+        last.ends_with([':', '-', '?']) || last.starts_with(['&', '!'])
+    };
+    words.is_empty() || words.ends_with('\n') || words.len() < before.len() && follows_label()
 }

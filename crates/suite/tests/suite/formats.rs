@@ -101,3 +101,12 @@ fn what_is_written_reads_back() {
         }
     }
 }
+
+#[test]
+fn brackets_in_a_name_are_not_nesting() {
+    let mut suite = read("FEN ;D1 20");
+    for start in ["", "plain", "plain ", "\t", "a: '"] {
+        suite.cases[0].name = Some(start.to_owned() + &"[{".repeat(50));
+        assert_eq!(read(&suite.to_yaml()).cases[0].name, suite.cases[0].name);
+    }
+}

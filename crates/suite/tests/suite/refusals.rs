@@ -41,7 +41,9 @@ fn yaml_is_held_to_its_keys_and_version() {
 
 #[test]
 fn yaml_past_its_limits_is_refused() {
-    refused(&format!("version: 1\ncases: {}", "[".repeat(100_000)), &["nest"]);
+    for before in ["cases: ", "cases:\n", "cases:\n- &a ", "name: it's\ncases: !list "] {
+        refused(&format!("version: 1\n{before}{}", "[".repeat(100_000)), &["nest"]);
+    }
     let (note, aliases) = ("x".repeat(1 << 20), "  - *case\n".repeat(20));
     refused(
         &format!("version: 1\ncases:\n  - &case {{fen: FEN, note: {note}}}\n{aliases}"),
