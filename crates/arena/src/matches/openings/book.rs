@@ -34,7 +34,7 @@ pub enum BookError {
     /// There is no opening.
     #[error("the book holds no opening")]
     Empty,
-    /// The file could not be read.
+    /// There is no memory for the openings.
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -46,11 +46,10 @@ impl Book {
     const EMPTY: Self = Self { openings: Vec::new(), repairs: Vec::new() };
 
     /// Reads a position from each line of EPD or FEN.
-    pub fn read_epd(mut input: impl BufRead, reader: FenReader) -> Result<Self, BookError> {
-        let (mut book, mut text, mut line) = (Self::EMPTY, String::new(), 0);
-        while input.read_line(&mut text)? > 0 {
-            line += 1;
-            for (_, epd) in Epd::read_all(&text, reader) {
+    pub fn read_epd(input: &str, reader: FenReader) -> Result<Self, BookError> {
+        let mut book = Self::EMPTY;
+        for (line, text) in (1..).zip(input.lines()) {
+            for (_, epd) in Epd::read_all(text, reader) {
                 // Only the position matters, so a bad operation does no harm.
                 let read = epd.map(|epd| (epd.position, epd.warnings)).or_else(|error| {
                     let fen = reader.read_prefix(text.trim());
@@ -59,7 +58,6 @@ impl Book {
                 let (start, repairs) = read.map_err(|error| BookError::Epd(line, error))?;
                 book.add(line, Opening { start, moves: Box::default() }, repairs)?;
             }
-            text.clear();
         }
         book.unless_empty()
     }

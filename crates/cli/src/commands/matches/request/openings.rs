@@ -97,7 +97,7 @@ impl OpeningFlags {
         let plies = self.plies.unwrap_or(usize::MAX);
         let book = match self.format.unwrap_or_else(|| format_of(path, &text)) {
             Format::Pgn => Book::read_pgn(text.as_bytes(), reader, plies),
-            _ => Book::read_epd(text.as_bytes(), reader),
+            _ => Book::read_epd(&text, reader),
         };
         let mut book = book.with_context(|| name.clone())?;
         for (line, repair) in book.repairs() {
