@@ -26,7 +26,7 @@ use not_unix as family;
 use unix as family;
 
 pub use self::family::{MERGE_OUTPUT, Pipes, copy_link, path_from};
-pub use self::kernel::{CpuClock, OneCore, core_is_shared, reload};
+pub use self::kernel::{CpuClock, OneCore, core_is_shared, shuffle_code};
 
 /// The most that is read from a pipe at once.
 const CHUNK: usize = 64 << 10;

@@ -6,5 +6,5 @@ mod one_core;
 
 pub use self::cpu_clock::{CpuClock, core_is_shared};
 pub(crate) use self::memory::ask_for_huge_pages;
-pub use self::memory::reload;
+pub use self::memory::shuffle_code;
 pub use self::one_core::OneCore;

@@ -2,8 +2,7 @@
 
 #![expect(missing_docs, reason = "`linux` has them")]
 
-use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use memmap2::MmapMut;
@@ -39,8 +38,6 @@ pub fn core_is_shared() -> bool {
     false
 }
 
-pub fn reload(_program: &Path) -> io::Result<()> {
-    Ok(())
-}
+pub fn shuffle_code(_programs: &[PathBuf], _seed: u64) {}
 
 pub(crate) fn ask_for_huge_pages(_memory: &MmapMut) {}

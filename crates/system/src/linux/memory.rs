@@ -3,22 +3,43 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::AsRawFd;
-use std::path::Path;
+use std::path::PathBuf;
 
+use libc::{POSIX_FADV_DONTNEED, POSIX_FADV_WILLNEED, c_int};
 use memmap2::{Advice, MmapMut};
 
 /// A program's code comes first in its file. The rest may be a network that is slow to read.
 const CODE_BYTES: u64 = 8 << 20;
+const PIECE_BYTES: u64 = 32 << 10;
 
-/// Drops a program's code from the cache of files, and reads it into other pages of memory.
+/// Deals out again the pages of memory in which the programs' code is cached.
+///
+/// Where a file lies can change its speed by 2%. Merely to drop it and read it again moves nothing,
+/// since it gets back the pages that it has just freed. So all are dropped, and their pieces are
+/// asked for in an order that `seed` chooses. A program that cannot be read stays where it is.
+pub fn shuffle_code(programs: &[PathBuf], seed: u64) {
+    let files: Vec<_> = programs.iter().flat_map(File::open).collect();
+    let mut pieces = Vec::new();
+    for file in &files {
+        // Pages that have not reached the disk would stay.
+        let _ = file.sync_data();
+        advise(file, 0, CODE_BYTES, POSIX_FADV_DONTNEED);
+        pieces.extend((0..CODE_BYTES / PIECE_BYTES).map(|nth| (file, nth * PIECE_BYTES)));
+    }
+    fastrand::Rng::with_seed(seed).shuffle(&mut pieces);
+    for (file, start) in pieces {
+        advise(file, start, PIECE_BYTES, POSIX_FADV_WILLNEED);
+    }
+    // Advice does not wait for the disk, and reading does.
+    for file in files {
+        let _ = io::copy(&mut file.take(CODE_BYTES), &mut io::sink());
+    }
+}
+
 #[expect(unsafe_code, reason = "the standard library gives no advice about files")]
-pub fn reload(program: &Path) -> io::Result<()> {
-    let file = File::open(program)?;
-    // Pages that have not reached the disk would stay.
-    file.sync_data()?;
+fn advise(file: &File, start: u64, length: u64, advice: c_int) {
     // SAFETY: it touches no memory of ours.
-    unsafe { libc::posix_fadvise(file.as_raw_fd(), 0, CODE_BYTES as _, libc::POSIX_FADV_DONTNEED) };
-    io::copy(&mut file.take(CODE_BYTES), &mut io::sink()).map(drop)
+    unsafe { libc::posix_fadvise(file.as_raw_fd(), start as _, length as _, advice) };
 }
 
 /// Only a hint. Without huge pages, each probe of a table also misses in the address cache.

@@ -30,16 +30,14 @@ impl<'a> Turns<'a> {
 
     /// Has each engine do each task, and gives the new engine's speed over the base's so far.
     ///
-    /// Each round loads the programs anew and starts new processes, so that the luck of memory
+    /// Each round moves the programs' code and starts new processes, so that the luck of memory
     /// layout is noise between rounds and not a bias of them all.
     pub(super) fn play_round(&mut self) -> Result<Ratio, Error> {
-        for runner in [&self.runners.base, &self.runners.new] {
-            // A program that may be run but not read is measured where it lies.
-            let _ = runner.launch.executable().map(|program| system::reload(&program));
-        }
+        let (round, work, Pair { base, new }) = (self.ratios.rounds(), self.work, self.runners);
+        let programs: Vec<_> = [base, new].iter().filter_map(|it| it.launch.executable()).collect();
+        system::shuffle_code(&programs, round as u64);
         let core = clock::one_core(self.runners);
         let is_shared = || core.is_some() && system::core_is_shared();
-        let (round, work) = (self.ratios.rounds(), self.work);
         // Who starts first changes half as often as who searches first, so all four cases come up.
         let mut sessions = in_turn(self.runners.as_ref(), round / 2, |runner| runner.start(work))?;
 
