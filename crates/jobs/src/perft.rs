@@ -105,17 +105,17 @@ impl Perft {
             )));
         }
         let mut frontier = Frontier::new(self.root()?, self.divide);
-        while frontier.ply() < ply.unwrap_or(deepest) {
+        if let Some(ply) = ply {
+            return frontier.advance_to(ply);
+        }
+        while frontier.ply() < deepest {
             let is_quick = self.depth - frontier.ply() <= QUICK_DEPTH;
             let wanted = if is_quick { units } else { PLENTY.max(units.saturating_mul(4)) };
-            if ply.is_none() && frontier.len() >= wanted {
+            if frontier.len() >= wanted {
                 break;
             }
-            match frontier.next()? {
-                Some(next) => frontier = next,
-                None if ply.is_none() => break,
-                None => return Err(frontier.next_is_too_large()),
-            }
+            let Some(next) = frontier.next()? else { break };
+            frontier = next;
         }
         Ok(frontier)
     }

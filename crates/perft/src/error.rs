@@ -24,7 +24,7 @@ pub enum Error {
     /// The distinct positions do not fit in the memory allowed.
     #[error("the distinct positions at ply {ply} need more than {mib} MiB")]
     OverBudget {
-        /// The first ply that does not fit.
+        /// A ply that does not fit.
         ply: u32,
         /// The memory allowed.
         mib: usize,

@@ -8,9 +8,9 @@ use std::sync::{Mutex, PoisonError};
 use plyforge_movegen::Position;
 use rayon::prelude::*;
 
-use crate::Error;
 use crate::packed::Packed;
 use crate::progress::Progress;
+use crate::{Error, Forecast};
 
 /// A ply is kept in this many sets, so that threads seldom want the same one, and so that growing
 /// one takes little extra memory.
@@ -36,7 +36,12 @@ impl Census<'_> {
             return Ok(1);
         }
         let mut parents = vec![vec![Packed::new(root)]];
+        let mut forecast = Forecast::new(self.budget_mib.saturating_mul(1 << 20) / BYTES_PER_PLACE);
         for ply in 1..depth {
+            let known = parents.iter().flatten();
+            if let Some(ahead) = forecast.first_ply_over(known, |it| it.unpack(), depth - ply) {
+                return Err(Error::OverBudget { ply: ply - 1 + ahead, mib: self.budget_mib });
+            }
             let shards = self.children(&parents, ply, 0..SHARDS)?;
             parents = shards.into_iter().map(Vec::from_iter).collect();
         }

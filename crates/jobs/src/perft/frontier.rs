@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use plyforge_movegen::{Move, Position};
 use plyforge_perft::Error::Overflow;
+use plyforge_perft::Forecast;
 
 use super::Tree;
 use crate::Error;
@@ -62,11 +63,21 @@ impl Frontier {
         Ok(Some(Self { nodes, ply: self.ply + 1, ..*self }))
     }
 
-    pub(super) fn next_is_too_large(&self) -> Error {
-        let (ply, next) = (self.ply, self.ply + 1);
-        Error::Split(format!(
-            "ply {next} has more than the limit of {MAX_POSITIONS} positions; cut at ply {ply}"
-        ))
+    /// Goes on to `ply`, which must not have too many positions, nor any before it.
+    pub(super) fn advance_to(mut self, ply: u32) -> Result<Self, Error> {
+        let too_large = |ply| {
+            let limit = format!("the limit of {MAX_POSITIONS} positions");
+            Error::Split(format!("ply {ply} has more than {limit}; cut at an earlier ply"))
+        };
+        let mut forecast = Forecast::new(MAX_POSITIONS);
+        while self.ply < ply {
+            let (known, plies) = (self.nodes.iter(), ply - self.ply);
+            if let Some(ahead) = forecast.first_ply_over(known, |node| node.position, plies) {
+                return Err(too_large(self.ply + ahead));
+            }
+            self = self.next()?.ok_or_else(|| too_large(self.ply + 1))?;
+        }
+        Ok(self)
     }
 
     pub(super) fn into_trees(self) -> Vec<Tree> {
