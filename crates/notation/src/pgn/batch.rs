@@ -54,7 +54,7 @@ impl Batch {
             Err(_) => finish(&mut lexer, header.result, &mut (), drop),
         };
 
-        let error = played.err().map(|fault| Box::new(locate(fault)));
+        let error = played.err().map(|fault| Box::new(locate(fault.or_title(text, offset))));
         self.game = offset..lexer.at;
         let result = GameResult::of(header.result, marker);
         Some(Record { plies, end, result, error, warnings, batch: self })

@@ -4,7 +4,7 @@ use plyforge_movegen::Color;
 
 use super::{GameResult, MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS};
 use crate::text::excerpt;
-use crate::{FenWarning, MoveError, ReadFenError};
+use crate::{FenWarning, MoveError, MoveErrorKind, ReadFenError};
 
 /// Why a reader gave no game. Only after [`Error::Game`] does it read on.
 #[derive(Debug, thiserror::Error)]
@@ -73,6 +73,9 @@ pub enum ProblemKind {
     /// A FEN stands among the moves.
     #[error("a FEN stands where a move should; in PGN it is a tag: [FEN \"…\"]")]
     BareFen,
+    /// What should start a game is prose.
+    #[error("the line holds no tag or move; put a title or a comment between {{ and }}")]
+    Title,
     /// This text starts as a tag, but is none.
     #[error("'{0}' is not a tag; a tag is written [Name \"value\"]")]
     Tag(String),
@@ -121,6 +124,13 @@ pub enum ProblemKind {
     },
 }
 
+impl ProblemKind {
+    /// Whether the word at fault is nothing like a move.
+    pub(super) fn is_prose(&self) -> bool {
+        matches!(self, Self::Move { error, .. } if error.kind() == MoveErrorKind::Unreadable)
+    }
+}
+
 /// A problem whose line has not been counted yet.
 #[derive(Debug)]
 pub(super) struct Fault {
@@ -133,5 +143,16 @@ impl Fault {
     #[cold]
     pub(super) fn new(offset: usize, token: &str, kind: ProblemKind) -> Box<Self> {
         Box::new(Self { offset, token: excerpt(token), kind })
+    }
+
+    /// Prose is a title if its game, from `start`, has had no tag, move or move number.
+    #[cold]
+    pub(super) fn or_title(mut self: Box<Self>, text: &str, start: usize) -> Box<Self> {
+        let is_first =
+            !text[start..self.offset].contains(|it: char| it == '.' || it.is_alphabetic());
+        if is_first && self.kind.is_prose() {
+            self.kind = ProblemKind::Title;
+        }
+        self
     }
 }

@@ -7,7 +7,6 @@ use super::lexer::{Lexer, Token, is_in_comment};
 use super::skim::Run;
 use super::{MAX_NESTING, ProblemKind, Visitor, words};
 use crate::Language;
-use crate::MoveErrorKind::Unreadable;
 use crate::san::Pattern;
 use crate::text::excerpt;
 
@@ -175,8 +174,7 @@ impl<'v, V: Visitor> Movetext<'v, V> {
 
 /// Prose that runs on to a closing brace is the rest of a comment that held another.
 fn bad_word(lexer: &Lexer<'_>, kind: ProblemKind) -> Box<Fault> {
-    let is_prose = matches!(&kind, ProblemKind::Move { error, .. } if error.kind() == Unreadable);
-    let is_nested = is_prose && is_in_comment(&lexer.text[lexer.start..]);
+    let is_nested = kind.is_prose() && is_in_comment(&lexer.text[lexer.start..]);
     fault(lexer, if is_nested { ProblemKind::UnopenedComment } else { kind })
 }
 
