@@ -7,7 +7,6 @@
 mod baseline;
 mod bench;
 mod compare;
-mod ending;
 mod error;
 mod instructions;
 mod native;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tempfile::NamedTempFile;
+use plyforge_files::Draft;
 
 use crate::seal::MAX_FILE_BYTES;
 use crate::watch::pause;
@@ -95,7 +95,7 @@ impl Folder {
     /// Finds a full disk or a missing permission before the work, and not after it.
     pub(crate) fn check_writable(&self, unit: usize) -> Result<(), Error> {
         let shelf = self.shelf(unit);
-        draft(&shelf, b"\n").map(drop).map_err(Error::writing(&shelf))
+        draft(&shelf.join("trial"), b"\n").map(drop).map_err(Error::writing(&shelf))
     }
 
     /// Keeps other runs out until the file is dropped or the process ends, however it ends.
@@ -145,11 +145,11 @@ pub(crate) fn write_new(path: &Path, contents: &[u8], flush: Flush) -> Result<()
         if contents.len() as u64 > MAX_FILE_BYTES {
             return Err(io::Error::other("it would be above the limit of 1 GiB"));
         }
-        let draft = draft(path.parent().unwrap_or(path), contents)?;
+        let draft = draft(path, contents)?;
         if flush == Flush::Now {
-            draft.as_file().sync_all()?;
+            draft.file().sync_all()?;
         }
-        Ok(draft.persist_noclobber(path)?)
+        draft.add()
     };
     match write() {
         Ok(_) => Ok(()),
@@ -158,9 +158,9 @@ pub(crate) fn write_new(path: &Path, contents: &[u8], flush: Flush) -> Result<()
     }
 }
 
-fn draft(folder: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    draft.as_file_mut().write_all(contents)?;
+fn draft(path: &Path, contents: &[u8]) -> io::Result<Draft> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let draft = Draft::of(path)?;
+    draft.file().write_all(contents)?;
     Ok(draft)
 }

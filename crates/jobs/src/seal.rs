@@ -1,7 +1,6 @@
 //! The envelope of a manifest or a result: a version, a checksum and the content, as JSON.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -106,15 +105,5 @@ pub(crate) fn sha256(bytes: &[u8]) -> String {
 }
 
 pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    // Asked before it is opened, since opening a pipe would wait for a writer.
-    let found = path.metadata()?;
-    if !found.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    if found.len() > MAX_FILE_BYTES {
-        return Err(io::Error::other("it is above the limit of 1 GiB"));
-    }
-    let mut bytes = Vec::with_capacity(found.len() as usize);
-    File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    plyforge_files::read(path, MAX_FILE_BYTES)
 }

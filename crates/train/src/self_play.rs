@@ -46,7 +46,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<()> {
     let Args { folder, seed, nodes, .. } = args;
     let network = match &args.network {
-        Some(path) => Some(files::read_network(path)?),
+        Some(path) => Some(files::read(path, Network::MOST_BYTES, Network::from_bytes)?),
         None => (!args.classical).then(Network::built_in),
     };
     let checksum = network.as_ref().map_or(0, Network::checksum);

@@ -15,7 +15,7 @@ fn train(folder: &Path, arguments: &str) -> Result<String, String> {
 }
 
 #[test]
-fn games_are_the_same_however_the_run_is_split_and_a_network_learns_from_them() {
+fn games_are_the_same_however_the_run_is_split_and_both_evaluations_learn_from_them() {
     let folder = tempfile::tempdir().unwrap();
     let train = |arguments: &str| train(folder.path(), arguments);
     let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
@@ -36,6 +36,13 @@ fn games_are_the_same_however_the_run_is_split_and_a_network_learns_from_them() 
         report.lines().filter(|line| line.starts_with("epoch")).map(last_number).collect();
     assert!(held_out[2] < held_out[0], "{report}");
     assert!(Network::from_bytes(&read("first.nnue")).is_ok());
+
+    let report = train("classical whole --out weights.rs").unwrap();
+    assert!(report.contains("held-out loss"), "{report}");
+    let weights = String::from_utf8(read("weights.rs")).unwrap();
+    let built_in = include_str!("../../eval/src/classical/weights.rs");
+    let shape = |code: &str| code.replace(|it: char| it.is_ascii_digit() || " -".contains(it), "");
+    assert!(weights != built_in && shape(&weights) == shape(built_in), "{weights}");
 
     fs::write(folder.path().join("split/000001.games"), &read("whole/000001.games")[..999])
         .unwrap();

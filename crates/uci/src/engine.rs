@@ -3,7 +3,7 @@ use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 
 use crate::protocol::{Command, OptionKind, OptionSpec, Reply};
-use crate::{Error, ErrorKind, Launch, Process, printable};
+use crate::{Error, ErrorKind, Flood, Launch, Process, printable};
 
 /// No greeting is longer, even with thousands of options to tune.
 const MAX_GREETING_LINES: usize = 100_000;
@@ -126,7 +126,7 @@ impl Engine {
                 _ => {}
             }
         }
-        Err(self.error(ErrorKind::Flood))
+        Err(self.error(ErrorKind::Flood(Flood::Lines(MAX_GREETING_LINES))))
     }
 
     fn no_such_option(&self, name: &str) -> String {

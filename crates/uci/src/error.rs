@@ -45,8 +45,8 @@ pub enum ErrorKind {
     #[error("did not answer in time")]
     Timeout,
     /// It printed an endless line, or far more than any answer takes.
-    #[error("floods its output")]
-    Flood,
+    #[error("floods its output: {0}")]
+    Flood(Flood),
     /// [`Launch::stop_when`](crate::Launch::stop_when) ended the wait.
     #[error("was interrupted")]
     Interrupted,
@@ -59,6 +59,21 @@ pub enum ErrorKind {
     /// The pipes to the program failed.
     #[error("could not be reached: {0}")]
     Io(io::Error),
+}
+
+/// The limit that a program's output has passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Flood {
+    /// One line is longer than this many MiB.
+    #[error("a line is past the limit of {0} MiB")]
+    LongLine(usize),
+    /// One answer is longer than this many MiB.
+    #[error("an answer is past the limit of {0} MiB")]
+    LongAnswer(usize),
+    /// One answer has more lines than this.
+    #[error("an answer is past the limit of {0} lines")]
+    Lines(usize),
 }
 
 impl Error {
@@ -75,6 +90,10 @@ impl Error {
     /// The program and what it did, on one line.
     pub fn summary(&self) -> String {
         format!("`{}` {}", printable(&self.0.program), self.0.kind)
+    }
+
+    pub(crate) fn is_good_exit(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Exited(Some(status)) if status.success())
     }
 
     pub(crate) fn new(program: impl fmt::Display, kind: ErrorKind, evidence: Evidence) -> Self {

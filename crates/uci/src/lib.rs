@@ -12,7 +12,7 @@ mod process;
 pub mod protocol;
 
 pub use engine::Engine;
-pub use error::{Error, ErrorKind, Evidence, printable};
+pub use error::{Error, ErrorKind, Evidence, Flood, printable};
 pub use launch::Launch;
 pub use log::Log;
 pub use process::Process;

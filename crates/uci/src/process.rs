@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use plyforge_system::{Pipes, Stream};
 
 use self::output::Output;
-use crate::{Error, ErrorKind, Evidence, Launch};
+use crate::{Error, ErrorKind, Evidence, Flood, Launch};
 
 /// The longest wait between looks at the stop signal and at whether the program still runs.
 const SLICE: Duration = Duration::from_millis(20);
@@ -140,6 +140,25 @@ impl Process {
         Ok(text.trim_start_matches('\u{feff}').trim_ascii())
     }
 
+    /// Closes its input, and shows `on_line` all that it prints, which may be up to `most_lines`.
+    /// It must exit with code 0.
+    pub fn read_to_end(
+        &mut self,
+        deadline: Instant,
+        most_lines: usize,
+        mut on_line: impl FnMut(&str),
+    ) -> Result<(), Error> {
+        self.close_input();
+        for _ in 0..most_lines {
+            match self.read_line(deadline) {
+                Ok(line) => on_line(line),
+                Err(error) if error.is_good_exit() => return Ok(()),
+                Err(error) => return Err(error),
+            }
+        }
+        Err(self.error(ErrorKind::Flood(Flood::Lines(most_lines))))
+    }
+
     /// The last command, the end of the answer to it, and the end of standard error.
     pub fn evidence(&self) -> Evidence {
         let (stdout, stderr) = self.output.tails();
@@ -162,8 +181,8 @@ impl Process {
         if (self.launch.should_stop)() {
             return Err(self.error(ErrorKind::Interrupted));
         }
-        if self.output.is_flooded(now) {
-            return Err(self.error(ErrorKind::Flood));
+        if let Some(flood) = self.output.flood(now) {
+            return Err(self.error(ErrorKind::Flood(flood)));
         }
         // One last look after the deadline, since it may be we who were held up.
         if now >= deadline && self.expired.replace(deadline) == Some(deadline) {
@@ -198,7 +217,7 @@ impl Process {
             let now = Instant::now();
             if status.is_some() && !is_open
                 || now > began + LAST_WORDS
-                || self.output.is_flooded(now)
+                || self.output.flood(now).is_some()
             {
                 break status;
             }

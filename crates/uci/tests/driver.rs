@@ -104,8 +104,10 @@ fn a_crash_is_noticed_though_a_grandchild_holds_the_pipe() {
 
 #[test]
 fn floods_are_cut_short() {
-    for script in ["yes", "yes | tr -d '\n'"] {
-        assert!(matches!(failure(&shell(script)).kind(), ErrorKind::Flood), "{script}");
+    for (script, limit) in [("yes", "100000 lines"), ("yes | tr -d '\n'", "1 MiB")] {
+        let error = failure(&shell(script));
+        assert!(matches!(error.kind(), ErrorKind::Flood(_)), "{script}");
+        assert!(error.summary().ends_with(&format!("past the limit of {limit}")), "{error}");
     }
 }
 

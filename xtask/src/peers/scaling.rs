@@ -17,9 +17,11 @@ const GAME: &str = "[Event \"Scaling\"]\n[Result \"0-1\"]\n\n\
 pub(super) fn run(context: &Context) -> Result<()> {
     let scratch = tempfile::tempdir_in(&context.product.target)?;
     let games_in_a_gigabyte = 1_000_000_000 / GAME.len();
-    for (command, record, records) in
-        [("suite", CASE, 1_000_000), ("pgn check", GAME, games_in_a_gigabyte)]
-    {
+    for (command, record, records) in [
+        ("suite", CASE, 1_000_000),
+        ("suite --junit report.xml", CASE, 1_000_000),
+        ("pgn check", GAME, games_in_a_gigabyte),
+    ] {
         let tenth = record.repeat(records / if context.quick { 100 } else { 10 });
         let files = [1, 10].map(|tenths| (scratch.path().join(tenths.to_string()), tenths));
         for (path, tenths) in &files {
@@ -29,7 +31,8 @@ pub(super) fn run(context: &Context) -> Result<()> {
         let times = interleave(context.rounds, &files, |(path, _)| {
             let mut capped = Command::new(program("prlimit", "util-linux")?);
             capped.arg("--as=1073741824").arg(context.product.cli()).args(command.split(' '));
-            Ok(timed(|| capped.args(["--threads", "2"]).arg(path).text())?.1)
+            capped.args(["--threads", "2"]).arg(path).current_dir(&scratch);
+            Ok(timed(|| capped.text())?.1)
         })?;
         let (seconds, ratio) = (times[1].median(), times[0].speed_over(&times[1]));
         let megabytes = tenth.len() / 100_000;

@@ -20,6 +20,7 @@ pub struct Adjudication {
 
 /// A draw when both engines' scores stay level. A capture or a pawn move starts the count again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct DrawRule {
     /// The moves that must have been made, by the position's own counter.
     pub move_number: u32,
@@ -31,6 +32,7 @@ pub struct DrawRule {
 
 /// A loss when an engine's score stays bad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ResignRule {
     /// The moves in a row.
     pub move_count: u32,
@@ -38,6 +40,20 @@ pub struct ResignRule {
     pub score: u32,
     /// Whether the opponent must see itself as far ahead for as long.
     pub is_two_sided: bool,
+}
+
+impl DrawRule {
+    /// A draw after `move_number`, once both scores have been within `score` for `move_count` moves.
+    pub fn new(move_number: u32, move_count: u32, score: u32) -> Self {
+        Self { move_number, move_count, score }
+    }
+}
+
+impl ResignRule {
+    /// A loss for an engine that has been `score` behind for `move_count` moves.
+    pub fn new(move_count: u32, score: u32, is_two_sided: bool) -> Self {
+        Self { move_count, score, is_two_sided }
+    }
 }
 
 impl Adjudication {

@@ -238,7 +238,7 @@ fn forfeit(side: Color, error: Error) -> Result<End, Error> {
     let ending = match error.kind() {
         ErrorKind::Exited(_) | ErrorKind::Io(_) => Ending::Crash,
         ErrorKind::Timeout => Ending::Hang,
-        ErrorKind::Flood => Ending::Flood,
+        ErrorKind::Flood(_) => Ending::Flood,
         _ => return Err(error),
     };
     Ok(End::loss(side, ending, error.to_string(), false))

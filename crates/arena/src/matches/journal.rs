@@ -12,6 +12,8 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use plyforge_files::Draft;
+
 pub use self::output::OutputFile;
 use self::output::Sink;
 use self::saved::Entry;
@@ -69,15 +71,11 @@ impl Journal {
     /// Begins the journal with the games of `saved`, in place of any file at `path`.
     pub fn keep(&mut self, path: &Path, saved: &Saved) -> Result<(), JournalError> {
         let create = || {
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            let mut draft = tempfile::Builder::new()
-                .prefix(".plyforge-")
-                .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))?;
+            let draft = Draft::of(path)?;
             // Some network file systems have no locks, and a match can do without.
-            let _ = draft.as_file().try_lock();
-            draft.write_all((saved.to_text()? + OPEN_END).as_bytes())?;
-            draft.as_file().sync_data()?;
-            Ok(draft.persist(path)?)
+            let _ = draft.file().try_lock();
+            draft.file().write_all((saved.to_text()? + OPEN_END).as_bytes())?;
+            draft.replace()
         };
         let file = create().map_err(cannot_write(path))?;
         self.log = Some(Log { path: path.to_owned(), file, is_empty: saved.games().len() == 0 });

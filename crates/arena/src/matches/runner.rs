@@ -31,6 +31,7 @@ pub struct Runner<'a> {
 
 /// News from a match.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Event<'a> {
     /// A game begins.
     Started(Fixture),

@@ -44,7 +44,7 @@ pub struct Fixture {
 
 impl Schedule {
     /// Each player meets every other.
-    pub fn round_robin(players: usize, rounds: u32) -> Self {
+    pub(super) fn round_robin(players: usize, rounds: u32) -> Self {
         Self::gauntlet(players, players, rounds)
     }
 

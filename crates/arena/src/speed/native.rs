@@ -6,7 +6,6 @@ use std::time::Instant;
 use plyforge_uci::{ErrorKind, Launch, Process};
 use regex_lite::Regex;
 
-use super::ending::{is_success, read_to_end};
 use super::{Bench, Error, Runner};
 
 impl Runner {
@@ -25,12 +24,9 @@ impl Runner {
         if let Some(command) = command {
             process.send(format_args!("{command}\nquit"))?;
         }
-        let end = read_to_end(&mut process, start + self.timeout, |line| totals.read(line));
-        if !is_success(&end) {
-            return Err(end.into());
-        }
+        process.read_to_end(start + self.timeout, usize::MAX, |line| totals.read(line))?;
         // Stockfish and its heirs print the totals on standard error.
-        end.evidence().stderr.iter().for_each(|line| totals.read(line));
+        process.evidence().stderr.iter().for_each(|line| totals.read(line));
 
         let engine = self.launch.to_string();
         match (totals.nodes, totals.nps) {
@@ -38,7 +34,7 @@ impl Runner {
                 Ok(Bench { nps, ..Bench::new(engine, nodes, nodes as f64 / nps as f64) })
             }
             (Some(nodes), _) => Ok(Bench::new(engine, nodes, start.elapsed().as_secs_f64())),
-            (None, _) => Err(Error::NoBench(engine, end.evidence().clone())),
+            (None, _) => Err(Error::NoBench(engine, process.evidence().clone())),
         }
     }
 }

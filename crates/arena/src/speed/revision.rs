@@ -23,6 +23,7 @@ pub struct Repository {
 
 /// What can be checked out.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Revision {
     /// The commit with this hash.
     Commit(String),

@@ -8,7 +8,6 @@ use plyforge_uci::protocol::{OptionKind, Reply};
 use plyforge_uci::{Engine, ErrorKind, Launch};
 
 use super::Error;
-use super::ending::read_to_end;
 
 /// A position to search to a fixed depth. Every engine obeys a depth; many ignore a node limit.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -167,8 +166,10 @@ impl Session {
     /// Asks the engine to quit, and waits for a tool that runs it to write its findings.
     pub(super) fn finish(mut self) -> Result<(), Error> {
         self.engine.send("quit")?;
-        let end = read_to_end(&mut self.engine, Instant::now() + self.timeout, |_| {});
-        if matches!(end.kind(), ErrorKind::Exited(_)) { Ok(()) } else { Err(end.into()) }
+        match self.engine.read_to_end(Instant::now() + self.timeout, usize::MAX, |_| {}) {
+            Err(error) if !matches!(error.kind(), ErrorKind::Exited(_)) => Err(error.into()),
+            _ => Ok(()),
+        }
     }
 
     /// The last node count, and the best move.

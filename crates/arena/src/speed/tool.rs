@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use plyforge_uci::{ErrorKind, Launch, Process};
 
-use super::ending::{is_success, read_to_end};
 use super::{Error, Runner};
 
 /// A program that runs an engine in order to measure it.
@@ -49,11 +48,9 @@ impl Tool {
     pub(super) fn around(self, runner: &Runner, args: &[&str]) -> Result<Runner, Error> {
         let trial = Launch::new("/bin/sh").args(["-c", ":"]).under(self.name(), args);
         let deadline = Instant::now() + runner.timeout;
-        let mut process = Process::spawn(&trial).map_err(|error| self.explain(&error))?;
-        let end = read_to_end(&mut process, deadline, |_| {});
-        if !is_success(&end) {
-            return Err(self.explain(&end));
-        }
+        let ran =
+            Process::spawn(&trial).and_then(|mut it| it.read_to_end(deadline, usize::MAX, |_| {}));
+        ran.map_err(|error| self.explain(&error))?;
         Ok(Runner { launch: runner.launch.clone().under(self.name(), args), ..runner.clone() })
     }
 

@@ -90,7 +90,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     let language = args.to_lang.unwrap_or(args.language.lang);
     let mut game = replay(&args.position.resolve_in(args.language.lang)?, args.play_on, language)?;
     if let Some(file) = svg {
-        file.write(drawing(&game, &args).to_string())?;
+        file.write(drawing(&game, &args))?;
     }
     if svg_is_the_report {
         return Ok(Verdict::Pass);

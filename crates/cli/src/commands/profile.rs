@@ -79,7 +79,9 @@ pub(crate) fn run(args: Args) -> Outcome {
         output::report(text(&profile, args.top))?;
     }
     if let Some(file) = svg_file {
-        file.write(flame_graph(&profile).context("cannot draw the flame graph").cannot_run()?)?;
+        file.write_bytes(
+            &flame_graph(&profile).context("cannot draw the flame graph").cannot_run()?,
+        )?;
     }
     Ok(Verdict::Pass)
 }

@@ -3,20 +3,21 @@
 use std::fmt::{self, Display, Write};
 use std::time::Duration;
 
+/// Its cases are made as they are needed, since there may be millions.
 #[derive(Debug)]
-pub(crate) struct TestSuite {
+pub(crate) struct TestSuite<Cases> {
     pub(crate) name: String,
-    pub(crate) cases: Vec<TestCase>,
+    pub(crate) cases: Cases,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct TestCase {
     pub(crate) name: String,
     pub(crate) time: Duration,
     pub(crate) status: Status,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Status {
     Passed,
     /// With a message of one line, and details of any length.
@@ -29,21 +30,26 @@ pub(crate) enum Status {
 }
 
 /// The whole document. Any text may be passed in.
-pub(crate) fn render(name: &str, suites: &[TestSuite]) -> String {
-    fmt::from_fn(|f| {
+pub(crate) fn render(
+    name: &str,
+    suites: Vec<TestSuite<impl Iterator<Item = TestCase> + Clone>>,
+) -> impl Display {
+    fmt::from_fn(move |f| {
         writeln!(f, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        let cases = suites.iter().flat_map(|suite| &suite.cases);
+        let cases = suites.iter().flat_map(|suite| suite.cases.clone());
         writeln!(f, r#"<testsuites name="{}" {}>"#, Escaped(name), totals(cases))?;
         suites.iter().try_for_each(|suite| write_suite(f, suite))?;
         writeln!(f, "</testsuites>")
     })
-    .to_string()
 }
 
-fn write_suite(f: &mut fmt::Formatter<'_>, suite: &TestSuite) -> fmt::Result {
+fn write_suite(
+    f: &mut fmt::Formatter<'_>,
+    suite: &TestSuite<impl Iterator<Item = TestCase> + Clone>,
+) -> fmt::Result {
     let class = Escaped(&suite.name);
-    writeln!(f, r#"  <testsuite name="{class}" {}>"#, totals(suite.cases.iter()))?;
-    for case in &suite.cases {
+    writeln!(f, r#"  <testsuite name="{class}" {}>"#, totals(suite.cases.clone()))?;
+    for case in suite.cases.clone() {
         let (name, time) = (Escaped(&case.name), case.time.as_secs_f64());
         write!(f, r#"    <testcase classname="{class}" name="{name}" time="{time:.3}""#)?;
         match &case.status {
@@ -60,7 +66,7 @@ fn write_suite(f: &mut fmt::Formatter<'_>, suite: &TestSuite) -> fmt::Result {
     writeln!(f, "  </testsuite>")
 }
 
-fn totals<'a>(cases: impl Iterator<Item = &'a TestCase>) -> String {
+fn totals(cases: impl Iterator<Item = TestCase>) -> String {
     let (mut tests, mut failures, mut skipped, mut time) = (0, 0, 0, 0.0);
     for case in cases {
         tests += 1;
@@ -99,7 +105,8 @@ mod tests {
     fn outside_text_stays_text() {
         let status = Status::Failed { message: "\"a\" & b".into(), details: "]]></x>\0".into() };
         let case = TestCase { name: "<n>".into(), time: Duration::from_millis(1500), status };
-        let xml = render("all", &[TestSuite { name: "s".into(), cases: vec![case] }]);
+        let suite = TestSuite { name: "s".into(), cases: [case].into_iter() };
+        let xml = render("all", vec![suite]).to_string();
         assert!(xml.contains(r#"tests="1" failures="1" errors="0" skipped="0" time="1.500""#));
         assert!(xml.contains(r#"name="&lt;n&gt;""#));
         assert!(xml.contains(r#"message="&quot;a&quot; &amp; b">]]&gt;&lt;/x&gt;\u{0}</failure>"#));

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use anyhow::Context;
 use console::{StyledObject, style};
@@ -13,15 +13,23 @@ use crate::report::progress;
 
 /// Prints a command's last output. If nobody reads it, the command's verdict still stands.
 pub(crate) fn report(text: impl Display) -> Result<(), Failure> {
-    match progress::suspend(|| write_all(io::stdout().lock(), text)) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.context(CANNOT_WRITE).cannot_run(),
-    }
+    report_with(|stdout| write!(stdout, "{text}"))
 }
 
 /// Prints a command's one JSON document.
 pub(crate) fn json(value: &impl Serialize) -> Result<(), Failure> {
-    report(serde_json::to_string_pretty(value).cannot_run()? + "\n")
+    report_with(|stdout| {
+        serde_json::to_writer_pretty(&mut *stdout, value)?;
+        writeln!(stdout)
+    })
+}
+
+fn report_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut stdout = BufWriter::new(io::stdout());
+    match progress::suspend(|| write(&mut stdout).and_then(|()| stdout.flush())) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context(CANNOT_WRITE).cannot_run(),
+    }
 }
 
 /// Prints while the work goes on. If nobody reads it, the program ends quietly.

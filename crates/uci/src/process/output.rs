@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::time::Instant;
 
+use crate::Flood;
+
 const MAX_LINE: usize = 1 << 20;
 /// An answer may be this long, and grow by [`MAX_BYTES_A_SECOND`]: endless analysis stays within.
 const MAX_ANSWER: u64 = 16 << 20;
@@ -89,9 +91,13 @@ impl Output {
         &self.stdout[line]
     }
 
-    pub(super) fn is_flooded(&self, now: Instant) -> bool {
+    pub(super) fn flood(&self, now: Instant) -> Option<Flood> {
         let allowed = MAX_ANSWER + MAX_BYTES_A_SECOND * (now - self.asked).as_secs();
-        self.scanned - self.unread > MAX_LINE || self.answer_bytes > allowed
+        if self.scanned - self.unread > MAX_LINE {
+            Some(Flood::LongLine(MAX_LINE >> 20))
+        } else {
+            (self.answer_bytes > allowed).then_some(Flood::LongAnswer((allowed >> 20) as usize))
+        }
     }
 
     /// The end of the current answer, and of standard error.

@@ -9,7 +9,7 @@ use plyforge_uci::{ErrorKind, Process};
 
 use self::trial::{Outcome, Trial};
 use super::dialect::{Dialect, SAMPLE_DEPTH, SAMPLE_NODES};
-use super::exchange::{ask_for_line, read_to_end};
+use super::exchange::ask_for_line;
 use super::{Failure, Generator, MAX_LINES, Protocol, Running, UciDialect};
 use crate::error::Result;
 use crate::{Error, Query};
@@ -111,8 +111,8 @@ impl Generator {
         let sample = Query::new(Position::START, SAMPLE_DEPTH);
         let mut process = Process::spawn(&self.script(&sample, None))?;
         let deadline = began + self.pace.timeout();
-        let ended = read_to_end(&mut process, deadline, |line| lines.push(line.to_owned()));
-        self.require(ended, SCRIPT_ADVICE)?;
+        let ended = process.read_to_end(deadline, MAX_LINES, |line| lines.push(line.to_owned()));
+        self.require(ended.map(Ok), SCRIPT_ADVICE)?;
         self.pace.record(SAMPLE_NODES, began.elapsed());
         let problem = if lines.is_empty() {
             "exited without printing anything"

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use plyforge_movegen::{Position, UciMove};
 use plyforge_uci::protocol::Command;
-use plyforge_uci::{Error, ErrorKind, Evidence, Launch, Process, printable};
+use plyforge_uci::{Error, ErrorKind, Evidence, Flood, Launch, Process, printable};
 
 use super::dialect::Reading;
 use super::tokens::{Token, tokens};
@@ -69,7 +69,7 @@ impl Generator {
                 return Ok(finish(reading, process));
             }
         }
-        Ok(Err(Failure::protocol(ErrorKind::Flood, process)))
+        Ok(Err(Failure::protocol(ErrorKind::Flood(Flood::Lines(MAX_LINES)), process)))
     }
 
     pub(super) fn script(&self, query: &Query, more: Option<UciMove>) -> Launch {
@@ -87,30 +87,9 @@ impl Generator {
         deadline: Instant,
     ) -> Result<Answer, Error> {
         let mut reading = Reading::new(&self.dialect, *position);
-        Ok(match read_to_end(process, deadline, |line| reading.take(line))? {
-            Ok(()) => finish(reading, process),
-            Err(failure) => Err(failure),
-        })
+        process.read_to_end(deadline, MAX_LINES, |line| reading.take(line))?;
+        Ok(finish(reading, process))
     }
-}
-
-/// Passes on the lines of a script, which must end well.
-pub(super) fn read_to_end(
-    process: &mut Process,
-    deadline: Instant,
-    mut on_line: impl FnMut(&str),
-) -> Result<Result<(), Failure>, Error> {
-    process.close_input();
-    for _ in 0..MAX_LINES {
-        match process.read_line(deadline) {
-            Ok(line) => on_line(line),
-            Err(error) => match error.kind() {
-                ErrorKind::Exited(Some(status)) if status.success() => return Ok(Ok(())),
-                _ => return Err(error),
-            },
-        }
-    }
-    Ok(Err(Failure::protocol(ErrorKind::Flood, process)))
 }
 
 pub(super) fn ask_for_line(
@@ -154,7 +133,7 @@ impl Failure {
         let kind = match error.kind() {
             ErrorKind::Exited(_) => Kind::Crash,
             ErrorKind::Timeout => Kind::Hang,
-            ErrorKind::Flood => Kind::Protocol,
+            ErrorKind::Flood(_) => Kind::Protocol,
             _ => return Err(error),
         };
         Ok(Self::new(kind, error.kind(), error.evidence().clone()))

@@ -38,6 +38,7 @@ pub struct Saved {
 
 /// What lies at a path where a journal might go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Occupant {
     /// No file.
     Nothing,

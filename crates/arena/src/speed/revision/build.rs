@@ -8,7 +8,6 @@ use plyforge_system::MERGE_OUTPUT;
 use plyforge_uci::{Launch, Process, printable};
 
 use super::{RevisionError, Worktree};
-use crate::speed::ending::{is_success, read_to_end};
 
 const LINES_SHOWN: usize = 30;
 const LONGEST_BUILD: Duration = Duration::from_secs(24 * 60 * 60);
@@ -28,22 +27,22 @@ impl Worktree {
         let launch = launch.dir(self.folder()).stop_when(should_stop);
 
         let (deadline, mut last_lines) = (Instant::now() + LONGEST_BUILD, VecDeque::new());
-        let end = match Process::spawn(&launch) {
-            Ok(mut process) => read_to_end(&mut process, deadline, |line| {
+        let ended = Process::spawn(&launch).and_then(|mut process| {
+            let ended = process.read_to_end(deadline, usize::MAX, |line| {
                 on_line(line);
                 last_lines.push_back(printable(line));
                 last_lines.drain(..last_lines.len().saturating_sub(LINES_SHOWN));
-            }),
-            Err(error) => error,
-        };
-        last_lines.extend(end.evidence().stderr.iter().cloned());
+            });
+            last_lines.extend(process.evidence().stderr);
+            ended
+        });
         let mut output: String = last_lines.iter().map(|line| format!("\n  | {line}")).collect();
         if !output.is_empty() {
             output.insert_str(0, "; its last output was:");
         }
 
         let built = self.folder().join(binary);
-        if !is_success(&end) {
+        if let Err(end) = ended {
             Err(RevisionError::Build { ending: end.kind().to_string(), output })
         } else if !built.is_file() {
             Err(RevisionError::NoBinary(binary.to_owned(), output))

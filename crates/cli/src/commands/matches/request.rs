@@ -178,8 +178,8 @@ impl Request {
         let plan = &mut self.plan;
         plan.sprt.get_or_insert(Sprt::new(Model::Normalized, [0.0, 10.0], 0.05, 0.05)?);
         let rules = &mut plan.adjudication;
-        rules.draw.get_or_insert(DrawRule { move_number: 40, move_count: 8, score: 10 });
-        rules.resign.get_or_insert(ResignRule { move_count: 3, score: 600, is_two_sided: true });
+        rules.draw.get_or_insert(DrawRule::new(40, 8, 10));
+        rules.resign.get_or_insert(ResignRule::new(3, 600, true));
         plan.recover = true;
         if plan.concurrency == 0 {
             plan.concurrency = (cores() / engines::threads_each(&plan.players)).max(1);

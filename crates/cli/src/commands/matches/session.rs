@@ -66,6 +66,7 @@ impl Session<'_> {
                 self.standings.record(record.summary);
                 self.commentary.finished(fixture, record, &self.standings)
             }
+            _ => Ok(()),
         }
     }
 

@@ -88,7 +88,7 @@ impl Record {
             }
             contents.extend(text.bytes());
         }
-        OutputFile::new(path)?.write(contents)?;
+        OutputFile::new(path)?.write_bytes(&contents)?;
         self.saved = Some(text.to_owned());
         Ok(())
     }

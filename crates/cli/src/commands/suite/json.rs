@@ -1,7 +1,7 @@
 //! A suite's report for scripts.
 
 use plyforge_suite::{Check, Outcome, Report, Totals};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::failure::{self, Rerun};
 
@@ -13,8 +13,12 @@ pub(super) struct Summary<'a> {
     complete: bool,
     counted_by: &'a str,
     suites: Vec<SuiteSums<'a>>,
-    failures: Vec<FailedCheck<'a>>,
+    failures: Failures<'a>,
 }
+
+/// Described one at a time as they are written, since there may be millions.
+#[derive(Debug)]
+struct Failures<'a>(&'a Report<'a>, &'a Rerun);
 
 #[derive(Debug, Serialize)]
 struct Sums {
@@ -49,7 +53,7 @@ struct FailedCheck<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn new(report: &'a Report<'_>, subject: &'a str, rerun: &Rerun) -> Self {
+    pub(super) fn new(report: &'a Report<'_>, subject: &'a str, rerun: &'a Rerun) -> Self {
         let suites = report.by_suite().map(|(suite, checks)| SuiteSums {
             name: &suite.name,
             file: &suite.file,
@@ -62,8 +66,15 @@ impl<'a> Summary<'a> {
             complete: report.is_complete(),
             counted_by: subject,
             suites: suites.collect(),
-            failures: report.failures().map(|check| FailedCheck::new(check, rerun)).collect(),
+            failures: Failures(report, rerun),
         }
+    }
+}
+
+impl Serialize for Failures<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(report, rerun) = self;
+        serializer.collect_seq(report.failures().map(|check| FailedCheck::new(check, rerun)))
     }
 }
 

@@ -1,16 +1,18 @@
 //! A suite's report for CI services: a test for each position and depth.
 
+use std::fmt::Display;
+
 use plyforge_suite::{Check, Outcome, Report};
 
 use super::failure::{self, Rerun};
 use crate::report::junit::{self, Status, TestCase, TestSuite};
 
-pub(super) fn render(report: &Report<'_>, rerun: &Rerun) -> String {
+pub(super) fn render(report: &Report<'_>, rerun: &Rerun) -> impl Display {
     let suites = report.by_suite().map(|(suite, checks)| TestSuite {
         name: suite.name.clone(),
-        cases: checks.iter().map(|check| test_case(check, rerun)).collect(),
+        cases: checks.iter().map(|check| test_case(check, rerun)),
     });
-    junit::render("plyforge suite", &suites.collect::<Vec<_>>())
+    junit::render("plyforge suite", suites.collect())
 }
 
 fn test_case(check: &Check<'_>, rerun: &Rerun) -> TestCase {

@@ -1,11 +1,12 @@
 //! A run's report for CI services: a failed test for each finding, and one test for the run.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use super::{Run, text};
 use crate::report::junit::{self, Status, TestCase, TestSuite};
 
-pub(super) fn render(run: &Run) -> String {
+pub(super) fn render(run: &Run) -> impl Display {
     let failures = run.report.findings.iter().map(|finding| TestCase {
         name: format!("{}: {}", finding.kind, finding.rule),
         time: Duration::ZERO,
@@ -22,6 +23,6 @@ pub(super) fn render(run: &Run) -> String {
     };
     let whole =
         TestCase { name: "the run reaches its end".to_owned(), time: run.report.time, status };
-    let cases = failures.chain([whole]).collect();
-    junit::render("plyforge verify", &[TestSuite { name: run.name.clone(), cases }])
+    let cases = failures.chain([whole]);
+    junit::render("plyforge verify", vec![TestSuite { name: run.name.clone(), cases }])
 }

@@ -95,6 +95,8 @@ fn version_1_opens_and_a_later_one_is_refused_by_name() {
     fs::copy(crate::support::example("puppet"), venue.path("puppet")).unwrap();
     venue.write("config.json", sample.replace("\"version\":1", "\"version\":2"));
     venue.play("--resume").exits(2).complains("version 2");
+    venue.write("notes.txt", "a match, to be resumed");
+    venue.play("--resume notes.txt").exits(2).complains("not a match saved by Plyforge");
     venue.write("config.json", sample);
     venue.play("--resume").exits(0).complains("resuming after 3 games").prints("Games: 4,");
 }

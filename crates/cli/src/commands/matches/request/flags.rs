@@ -126,7 +126,7 @@ fn sprt(words: &mut Words<'_>) -> Result<Sprt> {
 }
 
 fn draw_rule(words: &mut Words<'_>) -> Result<DrawRule> {
-    let mut rule = DrawRule { move_number: 0, move_count: 1, score: 0 };
+    let mut rule = DrawRule::new(0, 1, 0);
     words.pairs(|key, value| {
         match key {
             "movenumber" => rule.move_number = value.number()?,
@@ -140,7 +140,7 @@ fn draw_rule(words: &mut Words<'_>) -> Result<DrawRule> {
 }
 
 fn resign_rule(words: &mut Words<'_>) -> Result<ResignRule> {
-    let mut rule = ResignRule { move_count: 1, score: 0, is_two_sided: false };
+    let mut rule = ResignRule::new(1, 0, false);
     words.pairs(|key, value| {
         match key {
             "movecount" => rule.move_count = value.positive()?,

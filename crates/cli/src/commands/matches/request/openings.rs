@@ -114,11 +114,13 @@ impl OpeningFlags {
     }
 }
 
-/// By the name, which may end in `.epd.zip`, or else by the first lines.
+/// By the name, which may end in `.epd.zip`, or else by the first lines that are no comments.
 fn format_of(path: &Path, text: &str) -> Format {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let is_remark = |line: &str| line.is_empty() || line.starts_with(['#', ';', '%', '/']);
+    let lines = text.lines().map(str::trim_start).filter(|line| !is_remark(line));
     let has_positions =
-        || text.lines().take(100).any(|line| !line.starts_with('[') && looks_like_fen(line));
+        || lines.take(100).any(|line| !line.starts_with('[') && looks_like_fen(line));
     let is_epd = name.contains(".epd") || !name.contains(".pgn") && has_positions();
     if is_epd { Format::Epd } else { Format::Pgn }
 }

@@ -33,6 +33,10 @@ impl<'a> Words<'a> {
         Ok(Some(split.map_or(word, |(flag, _)| flag)))
     }
 
+    pub(super) fn has_one_left(&self) -> bool {
+        self.rest.len() == 1
+    }
+
     pub(super) fn value(&mut self) -> Result<Value<'a>> {
         self.value_if(|_| true).context("it needs a value")
     }
