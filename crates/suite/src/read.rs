@@ -1,7 +1,8 @@
-//! Telling a file's format, and what the readers of all formats share.
+//! What the readers of all formats share.
 
 mod blocks;
 mod epd;
+mod format;
 mod json;
 pub(crate) mod number;
 mod rows;
@@ -10,21 +11,24 @@ use std::fmt::Display;
 use std::path::Path;
 
 use plyforge_movegen::Contradiction::CastlingNeedsChess960;
-use plyforge_notation::{FenReader, ParsedFen, ReadFenError, looks_like_fen};
+use plyforge_notation::{FenReader, ParsedFen, ReadFenError};
 
+use self::format::Format;
 use crate::{Case, Error, Remark, Suite, yaml};
 
 pub(crate) fn suite(source: &mut Source<'_>, text: &str) -> Result<Suite, Error> {
-    let text = &without_pasted_marks(text);
-    let first = content_lines(text).next().map_or("", |(_, line)| line);
-    let cases = if is_yaml(first, text) {
-        return yaml::read(source, text);
-    } else if first.starts_with(['[', '{']) {
-        json::read(source, text)?
-    } else if blocks::starts_block(first) {
-        blocks::read(source, text)?
-    } else {
-        one_case_a_line(source, text)?
+    let mut text = without_pasted_marks(text);
+    let (format, start) = format::recognise(&text);
+    let titles = content_lines(&text).take_while(|&(line, _)| line < start);
+    titles.for_each(|(line, _)| source.take_for_title(line));
+    let above: usize = text.split_inclusive('\n').take(start - 1).map(str::len).sum();
+    text.replace_range(..above, &"\n".repeat(start - 1));
+
+    let cases = match format {
+        Format::Yaml => return yaml::read(source, &text),
+        Format::Json => json::read(source, &text)?,
+        Format::Blocks => blocks::read(source, &text)?,
+        Format::OneCaseALine => one_case_a_line(source, &text)?,
     };
     Ok(Suite::new(source.file_name(), cases))
 }
@@ -113,6 +117,10 @@ impl<'a> Source<'a> {
         Case { line, ..Case::new(parsed.position) }
     }
 
+    fn take_for_title(&mut self, line: usize) {
+        self.warnings.push(self.remark(line, "this line is taken for a title"));
+    }
+
     fn remark(&self, line: usize, message: impl Display) -> Remark {
         Remark { file: self.file.to_owned(), line, message: message.to_string() }
     }
@@ -175,17 +183,6 @@ fn is_error_cell(text: &str, hash: usize) -> bool {
         && letters.next().is_some_and(|second| second.is_uppercase() || second == '/')
 }
 
-fn is_yaml(first: &str, text: &str) -> bool {
-    let is_key = |word: &str| word.chars().all(|letter| letter.is_alphabetic() || letter == '_');
-    if first.starts_with('{') {
-        return text.contains("version") && text.contains("cases");
-    }
-    first == "---"
-        || first.starts_with("- ")
-        || first.split_once(':').is_some_and(|(key, _)| is_key(key.trim_matches(['"', ' '])))
-            && !looks_like_fen(first)
-}
-
 fn one_case_a_line(source: &mut Source<'_>, text: &str) -> Result<Vec<Case>, Error> {
     let mut cases = Vec::new();
     let mut header = None;
@@ -194,7 +191,7 @@ fn one_case_a_line(source: &mut Source<'_>, text: &str) -> Result<Vec<Case>, Err
         if let Some(found) = rows::Header::read(text) {
             header = Some(found.map_err(|message| source.error(line, message))?);
         } else if cases.is_empty() && header.is_none() && is_title(text) && has_positions {
-            source.warnings.push(source.remark(line, "this line is taken for a title"));
+            source.take_for_title(line);
         } else {
             cases.push(match &header {
                 Some(header) => header.read_row(source, line, text)?,

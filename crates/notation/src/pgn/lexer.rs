@@ -209,6 +209,11 @@ impl<'a> Lexer<'a> {
                 self.depth = self.depth.saturating_sub(1);
                 Token::Close
             }
+            // A row of stars adorns a title, and is not a row of empty games.
+            '*' if rest.starts_with("**") => {
+                self.at = self.text.len() - rest.trim_start_matches('*').len();
+                Token::Word(self.token())
+            }
             '*' => Token::Result(GameResult::Unknown),
             '½' => self.result_or_word(),
             ';' => {

@@ -88,6 +88,8 @@ fn a_bad_game_is_located_and_costs_no_other() {
         ("4k3/8/8/8/8/8/8/4K3 w - -", "line 2: game 2: a FEN stands where a move should"),
         ("My best games", "line 2: game 2: the line holds no tag or move; put a title"),
         ("== 2024 Candidates ==", "line 2: game 2: the line holds no tag or move"),
+        ("*** Openings ***", "line 2: game 2: the line holds no tag or move"),
+        ("*********", "line 2: game 2: the line holds no tag or move"),
         ("2024 Candidates", "line 2: game 2: the line holds no tag or move"),
         ("1. Sf3 *", "line 2: game 2: move 1: 'Sf3'"),
         (&deep, "line 2: game 2: '(' nests variations deeper than the limit of 256"),

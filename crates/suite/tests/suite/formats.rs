@@ -59,6 +59,17 @@ fn pasted_marks_and_titles_change_nothing() {
         let pasted = format!("```text\n{}\n```", format.replace(' ', "\u{a0}"));
         assert_eq!(counts(&read(&pasted)), expected, "{format}");
     }
+    for format in FORMATS {
+        for title in ["My counts", "My counts\n---", "[My counts]", "== 2024 ==", "- my counts -"] {
+            let titled = read(&format!("{title}\n\n{format}"));
+            assert_eq!(counts(&titled), expected, "{title} {format}");
+            assert_eq!(titled.warnings[0].to_string(), "mine:1: this line is taken for a title");
+            assert!(titled.cases[0].line > 2, "{title} {format}");
+        }
+    }
+    for format in &FORMATS[..11] {
+        assert_eq!(counts(&read(&format!("Perft: hard cases\n{format}"))), expected, "{format}");
+    }
     let titled = read("sep=,\nMy counts of 2024,,\nFEN,20,400,8902");
     assert_eq!(counts(&titled), expected);
     assert_eq!(titled.warnings[0].to_string(), "mine:2: this line is taken for a title");
