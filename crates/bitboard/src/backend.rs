@@ -86,8 +86,8 @@ fn has_avx2() -> bool {
 
 #[inline]
 fn has_avx512() -> bool {
-    has_x86_features!("avx512f", "avx512bw", "avx512dq", "avx512vl")
-        && has_x86_features!("avx512vpopcntdq", "avx512vbmi", "avx512vbmi2", "gfni")
+    let has_base = has_x86_features!("avx512f", "avx512bw", "avx512dq", "avx512vl");
+    has_base && has_x86_features!("avx512vpopcntdq", "avx512vbmi", "avx512vbmi2", "gfni")
 }
 
 impl fmt::Display for Backend {

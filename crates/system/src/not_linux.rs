@@ -22,7 +22,7 @@ impl CpuClock {
 
 /// Never made.
 #[derive(Debug)]
-pub enum OneCore {}
+pub struct OneCore(());
 
 impl OneCore {
     pub fn current() -> Option<Self> {

@@ -45,10 +45,9 @@ pub(crate) struct Args {
     #[arg(long)]
     unique: bool,
 
-    /// The most memory that --unique may use
-    #[arg(long, value_name = "MIB", default_value_t = 4096, requires = "unique")]
-    #[arg(value_parser = counting::mebibytes())]
-    memory: usize,
+    /// The most memory that --unique may use [default: 4096, or less under a cap]
+    #[arg(long, value_name = "MIB", requires = "unique", value_parser = counting::mebibytes())]
+    memory: Option<usize>,
 
     #[command(flatten)]
     counting: Counting,
@@ -83,6 +82,8 @@ pub(crate) fn run(args: Args) -> Outcome {
     Ok(Verdict::Pass)
 }
 
+const UNIQUE_MIB: usize = 4096;
+
 /// Fewer leaves than this are counted before threads could start.
 const WORTH_THREADS: u128 = 1_000_000;
 
@@ -99,7 +100,8 @@ fn count(
     // First, since it is the one that may be refused.
     if args.unique {
         let _spinner = Progress::spinner("finding distinct positions");
-        summary.unique = Some(counter.unique(root, args.depth, args.memory).map_err(failure)?);
+        let memory = args.memory.unwrap_or_else(|| counting::within_reach(UNIQUE_MIB));
+        summary.unique = Some(counter.unique(root, args.depth, memory).map_err(failure)?);
     }
 
     let bar = (leaves >= WORTH_A_BAR).then(|| Progress::share("counting"));

@@ -91,8 +91,8 @@ pub(crate) fn failure(error: Error) -> Failure {
     }
 }
 
-/// Under a cap on memory, a table that nobody asked for leaves as much again for the rest.
-fn within_reach(mut mib: usize) -> usize {
+/// Under a cap on memory, a default size shrinks until it leaves as much again for the rest.
+pub(crate) fn within_reach(mut mib: usize) -> usize {
     while mib > 0 && plyforge_system::table_memory(2 * mib).is_err() {
         mib /= 2;
     }

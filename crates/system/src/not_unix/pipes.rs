@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -12,7 +13,8 @@ use crate::{CHUNK, Stream};
 pub struct Pipes {
     child: Child,
     input: Option<SyncSender<Vec<u8>>>,
-    chunks: Receiver<(Stream, Vec<u8>)>,
+    /// Never locked: it only makes this type `Sync`, as its twin is.
+    chunks: Mutex<Receiver<(Stream, Vec<u8>)>>,
     is_open: [bool; 2],
 }
 
@@ -26,7 +28,7 @@ impl Pipes {
         if let Some(mut stdin) = child.stdin.take() {
             thread::spawn(move || commands.iter().try_for_each(|bytes| stdin.write_all(&bytes)));
         }
-        Ok(Self { child, input: Some(input), chunks, is_open: [true; 2] })
+        Ok(Self { child, input: Some(input), chunks: chunks.into(), is_open: [true; 2] })
     }
 
     pub fn id(&self) -> u32 {
@@ -51,7 +53,8 @@ impl Pipes {
         _to_write: bool,
         mut on_output: impl FnMut(Stream, &[u8]),
     ) -> io::Result<bool> {
-        let Ok((stream, bytes)) = self.chunks.recv_timeout(limit) else { return Ok(false) };
+        let chunks = self.chunks.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let Ok((stream, bytes)) = chunks.recv_timeout(limit) else { return Ok(false) };
         self.is_open[stream as usize] = !bytes.is_empty();
         on_output(stream, &bytes);
         Ok(true)

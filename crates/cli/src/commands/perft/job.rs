@@ -33,6 +33,7 @@ impl Args {
         let super::Args { depth, divide, stats, unique, memory, counting, json, .. } = self.plain;
         let root = self.plain.position.resolve()?.end;
         let mut work = Perft::new(&root, depth);
+        let memory = memory.unwrap_or(super::UNIQUE_MIB);
         (work.divide, work.stats, work.unique_mib) = (divide, stats, unique.then_some(memory));
 
         let units = units.unwrap_or_else(|| suggested_units(estimate::leaves(&root, depth)));
