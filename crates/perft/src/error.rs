@@ -29,6 +29,12 @@ pub enum Error {
         /// The memory allowed.
         mib: usize,
     },
+    /// The system refused memory that was within the budget.
+    #[error("the system has no memory left for the distinct positions at ply {ply}")]
+    OutOfMemory {
+        /// The ply that was being made.
+        ply: u32,
+    },
     /// The caller asked to stop.
     #[error("the count was stopped")]
     Stopped,

@@ -55,7 +55,9 @@ impl Census<'_> {
                     done += shards_per_pass;
                     self.progress.advance(share)?;
                 }
-                Err(Error::OverBudget { .. }) if shards_per_pass > SHARDS / MAX_PASSES => {
+                Err(Error::OverBudget { .. } | Error::OutOfMemory { .. })
+                    if shards_per_pass > SHARDS / MAX_PASSES =>
+                {
                     shards_per_pass /= 2;
                 }
                 Err(error) => return Err(error),
@@ -90,9 +92,9 @@ impl Census<'_> {
             for (shard, children) in shards.iter().zip(sorted) {
                 let mut shard = shard.lock().unwrap_or_else(PoisonError::into_inner);
                 let before = shard.capacity();
-                let fits = shard.try_reserve(children.len()).is_ok();
+                shard.try_reserve(children.len()).map_err(|_| Error::OutOfMemory { ply })?;
                 let grown = (shard.capacity() - before) * BYTES_PER_PLACE;
-                if !fits || (bytes.fetch_add(grown, Relaxed) + grown) >> 20 >= self.budget_mib {
+                if (bytes.fetch_add(grown, Relaxed) + grown) >> 20 >= self.budget_mib {
                     return Err(Error::OverBudget { ply, mib: self.budget_mib });
                 }
                 shard.extend(children);

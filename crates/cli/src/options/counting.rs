@@ -86,7 +86,7 @@ pub(crate) fn mebibytes() -> RangedU64ValueParser<usize> {
 pub(crate) fn failure(error: Error) -> Failure {
     match error {
         Error::Stopped => interrupt::failure(),
-        Error::Allocation { .. } => Failure::CannotRun(error.into()),
+        Error::Allocation { .. } | Error::OutOfMemory { .. } => Failure::CannotRun(error.into()),
         _ => Failure::BadInput(error.into()),
     }
 }
