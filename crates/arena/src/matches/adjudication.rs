@@ -43,7 +43,7 @@ pub struct ResignRule {
 }
 
 impl DrawRule {
-    /// A draw after `move_number`, once both scores have been within `score` for `move_count` moves.
+    /// A draw after `move_number`, once both scores stay within `score` for `move_count` moves.
     pub fn new(move_number: u32, move_count: u32, score: u32) -> Self {
         Self { move_number, move_count, score }
     }

@@ -34,7 +34,7 @@ impl Runner {
                 Ok(Bench { nps, ..Bench::new(engine, nodes, nodes as f64 / nps as f64) })
             }
             (Some(nodes), _) => Ok(Bench::new(engine, nodes, start.elapsed().as_secs_f64())),
-            (None, _) => Err(Error::NoBench(engine, process.evidence().clone())),
+            (None, _) => Err(Error::NoBench(engine, process.evidence())),
         }
     }
 }
