@@ -1,5 +1,7 @@
 //! Telling a file's format from its first lines.
 
+use std::cell::LazyCell;
+
 use plyforge_notation::looks_like_fen;
 
 use super::{blocks, content_lines, is_title};
@@ -15,14 +17,16 @@ pub(super) enum Format {
 /// The format, and the line where it starts. Any text above that line is titles.
 pub(super) fn recognise(text: &str) -> (Format, usize) {
     let is_ours = |key: &str| ["version", "cases"].iter().any(|it| it.eq_ignore_ascii_case(key));
-    let has_our_keys = content_lines(text).any(|(_, line)| key(line).is_some_and(is_ours));
+    // It may read the whole text, which most files give no reason to do.
+    let has_our_keys =
+        LazyCell::new(|| content_lines(text).any(|(_, line)| key(line).is_some_and(is_ours)));
     for (number, line) in content_lines(text) {
         if starts_json(line) {
             // Our own format may be written with brackets too.
             let is_yaml =
                 line.starts_with('{') && text.contains("version") && text.contains("cases");
             return (if is_yaml { Format::Yaml } else { Format::Json }, number);
-        } else if starts_yaml(line, has_our_keys) {
+        } else if starts_yaml(line, || *has_our_keys) {
             return (Format::Yaml, number);
         } else if blocks::starts_block(line) {
             return (Format::Blocks, number);
@@ -40,9 +44,9 @@ fn starts_json(line: &str) -> bool {
 }
 
 /// A title may hold a colon, or be underlined with dashes.
-fn starts_yaml(line: &str, has_our_keys: bool) -> bool {
+fn starts_yaml(line: &str, has_our_keys: impl FnOnce() -> bool) -> bool {
     line.strip_prefix("- ").and_then(key).is_some()
-        || has_our_keys && (line == "---" || key(line).is_some() && !looks_like_fen(line))
+        || (line == "---" || key(line).is_some() && !looks_like_fen(line)) && has_our_keys()
 }
 
 fn key(line: &str) -> Option<&str> {
