@@ -1,6 +1,7 @@
 //! JUnit XML, as CI services read it.
 
 use std::fmt::{self, Display, Write};
+use std::iter::Sum;
 use std::time::Duration;
 
 /// Its cases are made as they are needed, since there may be millions.
@@ -36,9 +37,11 @@ pub(crate) fn render(
 ) -> impl Display {
     fmt::from_fn(move |f| {
         writeln!(f, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        let cases = suites.iter().flat_map(|suite| suite.cases.clone());
-        writeln!(f, r#"<testsuites name="{}" {}>"#, Escaped(name), totals(cases))?;
-        suites.iter().try_for_each(|suite| write_suite(f, suite))?;
+        let totals: Vec<Totals> =
+            suites.iter().map(|suite| suite.cases.clone().map(Totals::from).sum()).collect();
+        let all: Totals = totals.iter().copied().sum();
+        writeln!(f, r#"<testsuites name="{}" {all}>"#, Escaped(name))?;
+        suites.iter().zip(totals).try_for_each(|(suite, totals)| write_suite(f, suite, totals))?;
         writeln!(f, "</testsuites>")
     })
 }
@@ -46,9 +49,10 @@ pub(crate) fn render(
 fn write_suite(
     f: &mut fmt::Formatter<'_>,
     suite: &TestSuite<impl Iterator<Item = TestCase> + Clone>,
+    totals: Totals,
 ) -> fmt::Result {
     let class = Escaped(&suite.name);
-    writeln!(f, r#"  <testsuite name="{class}" {}>"#, totals(suite.cases.clone()))?;
+    writeln!(f, r#"  <testsuite name="{class}" {totals}>"#)?;
     for case in suite.cases.clone() {
         let (name, time) = (Escaped(&case.name), case.time.as_secs_f64());
         write!(f, r#"    <testcase classname="{class}" name="{name}" time="{time:.3}""#)?;
@@ -66,17 +70,38 @@ fn write_suite(
     writeln!(f, "  </testsuite>")
 }
 
-fn totals(cases: impl Iterator<Item = TestCase>) -> String {
-    let (mut tests, mut failures, mut skipped, mut time) = (0, 0, 0, 0.0);
-    for case in cases {
-        tests += 1;
-        failures += usize::from(matches!(case.status, Status::Failed { .. }));
-        skipped += usize::from(matches!(case.status, Status::Skipped(_)));
-        time += case.time.as_secs_f64();
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    tests: usize,
+    failures: usize,
+    skipped: usize,
+    time: Duration,
+}
+
+impl From<TestCase> for Totals {
+    fn from(TestCase { status, time, .. }: TestCase) -> Self {
+        let failures = matches!(status, Status::Failed { .. }).into();
+        Self { tests: 1, failures, skipped: matches!(status, Status::Skipped(_)).into(), time }
     }
-    format!(
-        r#"tests="{tests}" failures="{failures}" errors="0" skipped="{skipped}" time="{time:.3}""#
-    )
+}
+
+impl Sum for Totals {
+    fn sum<Parts: Iterator<Item = Self>>(parts: Parts) -> Self {
+        parts.fold(Self::default(), |sum, part| Self {
+            tests: sum.tests + part.tests,
+            failures: sum.failures + part.failures,
+            skipped: sum.skipped + part.skipped,
+            time: sum.time.saturating_add(part.time),
+        })
+    }
+}
+
+impl Display for Totals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self { tests, failures, skipped, .. }, time) = (self, self.time.as_secs_f64());
+        write!(f, r#"tests="{tests}" failures="{failures}" errors="0" "#)?;
+        write!(f, r#"skipped="{skipped}" time="{time:.3}""#)
+    }
 }
 
 /// Text for an element or an attribute.
