@@ -93,17 +93,21 @@ impl Epd {
         read::line(line, fen_reader)
     }
 
-    /// Reads each line with its number, from one. Blank lines and comments (`#`, `//`, `;` or `%`
-    /// at the start) are passed over.
+    /// Reads each of the [`lines`](Self::lines).
     pub fn read_all(
         text: &str,
         fen_reader: FenReader,
     ) -> impl Iterator<Item = (usize, Result<Self, EpdError>)> {
+        Self::lines(text).map(move |(number, line)| (number, Self::read(line, fen_reader)))
+    }
+
+    /// Each line, trimmed, with its number from one. Blank lines and comments (`#`, `//`, `;` or
+    /// `%` at the start) are passed over.
+    pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
         let lines = (1..).zip(text.lines().map(str::trim));
         lines
             .filter(|(_, line)| !line.is_empty())
             .filter(|(_, line)| !["#", "//", ";", "%"].iter().any(|mark| line.starts_with(mark)))
-            .map(move |(number, line)| (number, Self::read(line, fen_reader)))
     }
 
     /// The operands of the first operation with this opcode.

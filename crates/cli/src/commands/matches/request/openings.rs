@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use plyforge_arena::matches::{Book, Openings};
 use plyforge_input::{display_name, read_text};
 use plyforge_movegen::Position;
-use plyforge_notation::{FenReader, looks_like_fen};
+use plyforge_notation::{Epd, FenReader, looks_like_fen};
 use plyforge_search::{Control, Request, Searcher};
 
 use super::words::{Value, unknown_key};
@@ -117,10 +117,8 @@ impl OpeningFlags {
 /// By the name, which may end in `.epd.zip`, or else by the first lines that are no comments.
 fn format_of(path: &Path, text: &str) -> Format {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let is_remark = |line: &str| line.is_empty() || line.starts_with(['#', ';', '%', '/']);
-    let lines = text.lines().map(str::trim_start).filter(|line| !is_remark(line));
-    let has_positions =
-        || lines.take(100).any(|line| !line.starts_with('[') && looks_like_fen(line));
+    let is_position = |line: &str| !line.starts_with('[') && looks_like_fen(line);
+    let has_positions = || Epd::lines(text).take(100).any(|(_, line)| is_position(line));
     let is_epd = name.contains(".epd") || !name.contains(".pgn") && has_positions();
     if is_epd { Format::Epd } else { Format::Pgn }
 }
