@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
 /// A hidden file that takes its real name once it is whole, and vanishes if it is dropped before.
 #[derive(Debug)]
 pub struct Draft {
@@ -14,7 +17,7 @@ pub struct Draft {
 impl Draft {
     /// An empty draft of the file at `path`, or of the one to which that links.
     pub fn of(path: &Path) -> io::Result<Self> {
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let path = past_links(path)?;
         let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
         let folder = folder.unwrap_or(Path::new("."));
         if !folder.is_dir() {
@@ -44,4 +47,15 @@ impl Draft {
     pub fn add(self) -> io::Result<File> {
         Ok(self.hidden.persist_noclobber(self.path)?)
     }
+}
+
+/// Where a chain of links ends, though no file may be there yet.
+fn past_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..=MAX_LINKS {
+        let Ok(target) = path.read_link() else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its links lead round in a circle"))
 }

@@ -24,9 +24,10 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is not a regular file"));
     }
     if found.len() > limit {
-        let limit = match limit >> 20 {
-            mib @ ..1024 => format!("{mib} MiB"),
-            mib => format!("{} GiB", mib >> 10),
+        let limit = match limit.trailing_zeros() {
+            30.. => format!("{} GiB", limit >> 30),
+            20.. => format!("{} MiB", limit >> 20),
+            _ => format!("{limit} bytes"),
         };
         return Err(io::Error::other(format!("it is above the limit of {limit}")));
     }

@@ -33,6 +33,23 @@ fn an_unwritable_path_fails_before_the_work() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_is_written_through_and_stays_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    fs::create_dir(at("reports")).unwrap();
+    for (link, target) in [("latest", "reports/today"), ("reports/today", "1"), ("ring", "ring")] {
+        std::os::unix::fs::symlink(target, at(link)).unwrap();
+    }
+    for text in ["where no file was", "over the first"] {
+        replace(&at("latest"), |file| write!(file, "{text}")).unwrap();
+        assert_eq!(fs::read_to_string(at("reports/1")).unwrap(), text);
+        assert!(at("latest").is_symlink() && at("reports/today").is_symlink());
+    }
+    assert!(check_replaceable(&at("ring")).unwrap_err().to_string().contains("circle"));
+}
+
 #[test]
 fn adding_never_replaces() {
     let folder = tempfile::tempdir().unwrap();
@@ -55,5 +72,6 @@ fn only_a_regular_file_within_the_limit_is_read() {
     assert_eq!(read(&path, 2 << 20).unwrap().len(), (1 << 20) + 1);
     let refusal = |path: &Path| read(path, 1 << 20).unwrap_err().to_string();
     assert_eq!(refusal(&path), "it is above the limit of 1 MiB");
+    assert_eq!(read(&path, 500).unwrap_err().to_string(), "it is above the limit of 500 bytes");
     assert_eq!(refusal(folder.path()), "it is not a regular file");
 }
