@@ -75,6 +75,22 @@ pub fn looks_like_fen(line: &str) -> bool {
     count("/") >= 5 && 4 * count("/12345678pnbrqkPNBRQK") >= 3 * board.len()
 }
 
+/// Whether a line has a board's eight parts, or whole ranks of a damaged one. A title may have
+/// slashes too, in an address or a date, so one `8` is not enough: it may be August.
+fn holds_board(line: &str) -> bool {
+    let parts = line.split('/').map(str::trim);
+    let has_eight_parts = parts.clone().count() == 8 && !line.contains("://");
+    let mut ranks = parts.filter(|part| is_whole_rank(part));
+    has_eight_parts || ranks.next().is_some_and(|first| first != "8") || ranks.next().is_some()
+}
+
+fn is_whole_rank(text: &str) -> bool {
+    let is_piece = |letter| "pnbrqkPNBRQK".contains(letter);
+    let squares = |letter: char| if is_piece(letter) { Some(1) } else { letter.to_digit(9) };
+    let is_full = text.len() <= 8 && text.chars().map(squares).sum::<Option<u32>>() == Some(8);
+    is_full && (text == "8" || text.contains(is_piece))
+}
+
 impl FenReader {
     /// A forgiving reader for standard chess. File letters in the castling field still mean
     /// Chess960.
@@ -113,7 +129,7 @@ impl FenReader {
     pub fn read_prefix(self, line: &str) -> Result<(ParsedFen, &str), ReadFenError> {
         let fields = Fields::split(line);
         match self.check(&fields) {
-            Err(_) if !line.contains('/') => Err(ReadFenError::NoBoard),
+            Err(_) if !holds_board(line) => Err(ReadFenError::NoBoard),
             parsed => Ok((parsed?, fields.rest)),
         }
     }

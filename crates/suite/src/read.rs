@@ -193,17 +193,31 @@ fn one_case_a_line(source: &mut Source<'_>, text: &str) -> Result<Vec<Case>, Err
         } else if cases.is_empty() && header.is_none() && is_title(text) && has_positions {
             source.take_for_title(line);
         } else {
-            cases.push(match &header {
-                Some(header) => header.read_row(source, line, text)?,
-                None => read_line(source, line, text)?,
-            });
+            let case = match &header {
+                Some(header) => header.read_row(source, line, text),
+                None => read_line(source, line, text),
+            };
+            cases.push(case.map_err(|error| match may_hold_position(text) {
+                true => error,
+                false => source.error(line, lacks_position(text, header.is_some())),
+            })?);
         }
     }
     Ok(cases)
 }
 
 fn may_hold_position(line: &str) -> bool {
-    line.contains('/') || line.to_ascii_lowercase().contains("startpos")
+    line.to_ascii_lowercase().contains("startpos")
+        || FenReader::new().read_prefix(line) != Err(ReadFenError::NoBoard)
+}
+
+fn lacks_position(text: &str, is_under_header: bool) -> String {
+    if is_under_header {
+        return "the row holds no FEN; start a total or a comment with #".to_owned();
+    }
+    let word = crate::error::quoted(text.split_whitespace().next().unwrap_or(text));
+    let advice = "write a case as `FEN ;D1 20 ;D2 400`, and start a comment with #";
+    format!("{word} does not start a FEN; {advice}")
 }
 
 /// A line with counts is no title: its position is damaged or missing.
@@ -212,12 +226,6 @@ fn is_title(line: &str) -> bool {
 }
 
 fn read_line(source: &mut Source<'_>, line: usize, text: &str) -> Result<Case, Error> {
-    let first_word = text.split_whitespace().next().unwrap_or(text);
-    if !may_hold_position(text) {
-        let word = crate::error::quoted(first_word);
-        let advice = "write a case as `FEN ;D1 20 ;D2 400`, and start a comment with #";
-        return Err(source.error(line, format_args!("{word} does not start a FEN; {advice}")));
-    }
     // Between tabs, two counts could pass for the move counters that a FEN may leave out.
     if let Some((fen, counts)) = text.split_once('\t')
         && fen.split_whitespace().count() >= 4

@@ -71,6 +71,16 @@ fn what_is_written_reads_back() {
 
 #[test]
 fn a_title_is_refused_as_one() {
-    let error = Epd::read("My test positions", FenReader::new()).unwrap_err();
-    assert!(error.to_string().contains("start a title or a comment with #"), "{error}");
+    let refusal = |line| Epd::read(line, FenReader::new()).unwrap_err().to_string();
+    for title in [
+        "My test positions",
+        "Collected on 17/8/2024",
+        "26/08/17 K/Q endings, part 1/2",
+        "From https://example.org/chess/tests/blob/main/hard.epd",
+    ] {
+        assert!(refusal(title).contains("start a title or a comment with #"), "{title}");
+    }
+    for damaged in ["4k3/8 w - -", "8/8/8 w", "4k3 / 8 / 4K3 w", "k7/t7/b7/l7/s7/d7/T7/K8 w - -"] {
+        assert!(refusal(damaged).starts_with("board field"), "{damaged}");
+    }
 }

@@ -60,7 +60,15 @@ fn pasted_marks_and_titles_change_nothing() {
         assert_eq!(counts(&read(&pasted)), expected, "{format}");
     }
     for format in FORMATS {
-        for title in ["My counts", "My counts\n---", "[My counts]", "== 2024 ==", "- my counts -"] {
+        for title in [
+            "My counts",
+            "My counts\n---",
+            "[My counts]",
+            "== 2024 ==",
+            "- my counts -",
+            "Counted on 12/03/2024",
+            "From example.org/perft/results",
+        ] {
             let titled = read(&format!("{title}\n\n{format}"));
             assert_eq!(counts(&titled), expected, "{title} {format}");
             assert_eq!(titled.warnings[0].to_string(), "mine:1: this line is taken for a title");
