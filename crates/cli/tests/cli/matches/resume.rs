@@ -90,6 +90,22 @@ fn a_match_resumes_from_another_folder() {
 }
 
 #[test]
+fn the_file_may_have_any_name_wherever_the_engines_stand() {
+    for (words, file) in [
+        ("PUPPET PUPPET --resume run.state", "run.state"),
+        ("--resume run.state PUPPET PUPPET", "run.state"),
+        ("--resume PUPPET PUPPET", "config.json"),
+        ("PUPPET --resume PUPPET", "config.json"),
+    ] {
+        let (venue, words) = (Venue::new(), format!("{words} --nodes 1 -maxmoves 5"));
+        venue.play(&format!("{words} -rounds 1")).exits(0).complains("a new one begins");
+        assert!(venue.path(file).is_file(), "{words}");
+        venue.play(&format!("{words} -rounds 2")).exits(0).complains("resuming after 2 games");
+    }
+    Venue::new().play("--resume run.state -rounds 2").exits(2).complains("there is no such file");
+}
+
+#[test]
 fn version_1_opens_and_a_later_one_is_refused_by_name() {
     let (venue, sample) = (Venue::new(), include_str!("saved-v1.json"));
     fs::copy(crate::support::example("puppet"), venue.path("puppet")).unwrap();

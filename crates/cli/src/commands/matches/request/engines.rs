@@ -54,6 +54,11 @@ impl Engines {
         !self.rivals.is_empty()
     }
 
+    /// Whether so many more words would make up BASE and NEW.
+    pub(super) fn lack_rivals(&self, count: usize) -> bool {
+        self.listed.is_empty() && self.rivals.len() + count == 2
+    }
+
     pub(super) fn add_rival(&mut self, command: &str) -> Result<()> {
         ensure!(self.rivals.len() < 2 && self.listed.is_empty(), stray(command));
         self.rivals.push(Launch::parse(command)?);

@@ -108,10 +108,9 @@ impl Request {
             }
             "--resume" => {
                 saving.resumes = true;
-                // One engine makes no match, so a lone word can only be the file.
-                let is_lone = self.engines.is_empty() && words.has_one_left();
+                let may_be_engine = self.engines.lack_rivals(words.count_before_flag());
                 let is_file =
-                    |word: &str| is_lone || word.ends_with(".json") || is_saved_match(word);
+                    |word: &str| !may_be_engine || word.ends_with(".json") || is_saved_match(word);
                 saving.source = words.value_if(is_file).map(Value::text).transpose()?;
             }
             "-config" => words.pairs(|key, value| saving.set(key, value))?,

@@ -33,8 +33,8 @@ impl<'a> Words<'a> {
         Ok(Some(split.map_or(word, |(flag, _)| flag)))
     }
 
-    pub(super) fn has_one_left(&self) -> bool {
-        self.rest.len() == 1
+    pub(super) fn count_before_flag(&self) -> usize {
+        self.rest.iter().take_while(|word| !is_flag(word)).count()
     }
 
     pub(super) fn value(&mut self) -> Result<Value<'a>> {
