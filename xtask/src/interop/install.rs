@@ -105,7 +105,7 @@ fn try_out(bin: &Path, ordinary: &Path) -> Result<()> {
     ensure!(version == run(ordinary, "--version")?, "it has another back end: {version}");
     for work in ["perft 7 --hash 0 --threads 1", "bench --depth 9"] {
         let time = |program: &&Path| Ok(timed(|| run(program, work))?.1);
-        let times = interleave(3, &[&installed, ordinary], time)?;
+        let times = interleave(11, &[&installed, ordinary], time)?;
         println!(
             "  {work}: {:.2} times the ordinary build's speed",
             times[0].speed_over(&times[1])
