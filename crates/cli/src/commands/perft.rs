@@ -45,7 +45,7 @@ pub(crate) struct Args {
     #[arg(long)]
     unique: bool,
 
-    /// The most memory that --unique may use [default: 4096, or less under a cap]
+    /// The most memory that --unique may use [default: 4096, or less if memory is short]
     #[arg(long, value_name = "MIB", requires = "unique", value_parser = counting::mebibytes())]
     memory: Option<usize>,
 
