@@ -81,7 +81,10 @@ fn holds_board(line: &str) -> bool {
     let parts = line.split('/').map(str::trim);
     let has_eight_parts = parts.clone().count() == 8 && !line.contains("://");
     let mut ranks = parts.filter(|part| is_whole_rank(part));
-    has_eight_parts || ranks.next().is_some_and(|first| first != "8") || ranks.next().is_some()
+    let has_ranks = ranks.next().is_some_and(|first| first != "8") || ranks.next().is_some();
+    let mut words = line.split(|letter: char| letter != '/' && !letter.is_alphanumeric());
+    let is_only_ranks = |word: &str| word.contains('/') && word.split('/').all(is_whole_rank);
+    has_eight_parts || has_ranks || words.any(is_only_ranks)
 }
 
 fn is_whole_rank(text: &str) -> bool {

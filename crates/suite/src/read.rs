@@ -222,7 +222,11 @@ fn lacks_position(text: &str, is_under_header: bool) -> String {
 
 /// A line with counts is no title: its position is damaged or missing.
 fn is_title(line: &str) -> bool {
-    !may_hold_position(line) && !line.split([' ', ';']).any(epd::starts_with_depth)
+    // With no slash before it, a last number is more likely a year.
+    let is_row = line
+        .split_once([',', ';', '|', '\t'])
+        .is_some_and(|(first, counts)| first.contains('/') && rows::holds_only_numbers(counts));
+    !may_hold_position(line) && !is_row && !line.split([' ', ';']).any(epd::starts_with_depth)
 }
 
 fn read_line(source: &mut Source<'_>, line: usize, text: &str) -> Result<Case, Error> {

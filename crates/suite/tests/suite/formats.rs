@@ -66,7 +66,8 @@ fn pasted_marks_and_titles_change_nothing() {
             "[My counts]",
             "== 2024 ==",
             "- my counts -",
-            "Counted on 12/03/2024",
+            "Counted on 8/8/2024",
+            "Counted in March, 2024",
             "From example.org/perft/results",
         ] {
             let titled = read(&format!("{title}\n\n{format}"));

@@ -19,6 +19,9 @@ fn a_bad_line_is_named_with_its_cause() {
     refused("fen\td1\td2\nFEN\t20\t#N/A", &["mine:2", "#N/A"]);
     refused("fen,d1\nFEN,20\nTotal,20", &["mine:3", "the row holds no FEN"]);
     refused("4k3/8/8 w,5\nFEN,20", &["mine:1", "8 ranks"]);
+    refused("8/8 w - -,5\nFEN,20", &["mine:1", "8 ranks"]);
+    refused("name,fen,d1\nbare,8/8/8 w,5", &["mine:2", "8 ranks"]);
+    refused("4k/K2 w\t5\t25\nFEN\t20", &["mine:1", "does not start a FEN"]);
     refused("FEN ;D1 20\nFEN", &["mine:2", "no count"]);
     refused("FEN ;D1 20\n8/8/8/8/8/8/8/7K w - - ;D1 3", &["mine:2", "king"]);
     refused("[\n{\"fen\": \"FEN\", \"depth\": 1}]", &["mine:2", "`nodes` is missing"]);
