@@ -4,7 +4,7 @@ mod fields;
 
 use std::fmt;
 
-use plyforge_movegen::{Contradiction, FenError, Position, Setup, Unreachable};
+use plyforge_movegen::{Contradiction, FenError, PieceKind, Position, Setup, Unreachable};
 
 pub(crate) use self::fields::DASHES;
 use self::fields::Fields;
@@ -88,7 +88,7 @@ fn holds_board(line: &str) -> bool {
 }
 
 fn is_whole_rank(text: &str) -> bool {
-    let is_piece = |letter| "pnbrqkPNBRQK".contains(letter);
+    let is_piece = |letter| PieceKind::from_letter(letter).is_some();
     let squares = |letter: char| if is_piece(letter) { Some(1) } else { letter.to_digit(9) };
     let is_full = text.len() <= 8 && text.chars().map(squares).sum::<Option<u32>>() == Some(8);
     is_full && (text == "8" || text.contains(is_piece))
