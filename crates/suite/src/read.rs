@@ -222,11 +222,9 @@ fn lacks_position(text: &str, is_under_header: bool) -> String {
 
 /// A line with counts is no title: its position is damaged or missing.
 fn is_title(line: &str) -> bool {
-    // With no slash before it, a last number is more likely a year.
-    let is_row = line
-        .split_once([',', ';', '|', '\t'])
-        .is_some_and(|(first, counts)| first.contains('/') && rows::holds_only_numbers(counts));
-    !may_hold_position(line) && !is_row && !line.split([' ', ';']).any(epd::starts_with_depth)
+    let has_counts =
+        rows::looks_like_row(line) || line.split([' ', ';']).any(epd::starts_with_depth);
+    !has_counts && !may_hold_position(line)
 }
 
 fn read_line(source: &mut Source<'_>, line: usize, text: &str) -> Result<Case, Error> {

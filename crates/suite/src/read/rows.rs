@@ -5,6 +5,8 @@ use super::{Rules, Source, without_comment};
 use crate::error::quoted;
 use crate::{Case, Error};
 
+const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+
 /// Reads the counts from depth 1 on. An empty cell is a depth whose count is not known.
 pub(super) fn read_counts(
     source: &Source<'_>,
@@ -38,6 +40,12 @@ pub(super) fn holds_only_numbers(text: &str) -> bool {
     first.is_some_and(|first| first.is_ascii_digit()) && !text.contains(['d', 'D'])
 }
 
+/// Whether counts follow a first cell with a slash. With no slash, a number is more likely a year.
+pub(super) fn looks_like_row(line: &str) -> bool {
+    line.split_once(SEPARATORS)
+        .is_some_and(|(first, counts)| first.contains('/') && holds_only_numbers(counts))
+}
+
 /// A row that names the columns, such as `fen,d1,d2` or `name,fen,depth,nodes`.
 #[derive(Debug)]
 pub(super) struct Header {
@@ -58,7 +66,7 @@ enum Column {
 impl Header {
     /// `None` if the line is not a header.
     pub(super) fn read(text: &str) -> Option<Result<Self, String>> {
-        let separator = [',', ';', '\t', '|'].into_iter().find(|&mark| text.contains(mark))?;
+        let separator = SEPARATORS.into_iter().find(|&mark| text.contains(mark))?;
         if text.contains('/') {
             return None;
         }
