@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use plyforge_files::Draft;
+use plyforge_io::Draft;
 
 use crate::seal::MAX_FILE_BYTES;
 use crate::watch::pause;

@@ -105,5 +105,5 @@ pub(crate) fn sha256(bytes: &[u8]) -> String {
 }
 
 pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    plyforge_files::read(path, MAX_FILE_BYTES)
+    plyforge_io::read(path, MAX_FILE_BYTES)
 }

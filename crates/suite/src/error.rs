@@ -6,7 +6,7 @@ use std::fmt;
 pub enum Error {
     /// A file could not be opened, or is not text.
     #[error(transparent)]
-    Input(#[from] plyforge_input::Error),
+    Input(#[from] plyforge_io::Error),
     /// A line is wrong.
     #[error("{0}")]
     Invalid(Remark),

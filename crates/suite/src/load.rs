@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use plyforge_input::{display_name, read_text};
+use plyforge_io::{display_name, read_text};
 use plyforge_notation::FenReader;
 
 use crate::read::{self, Source};

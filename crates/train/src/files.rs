@@ -10,16 +10,16 @@ pub(crate) fn read<T, E: Into<anyhow::Error>>(
     most_bytes: u64,
     parse: impl FnOnce(&[u8]) -> Result<T, E>,
 ) -> Result<T> {
-    let read = || parse(&plyforge_files::read(path, most_bytes)?).map_err(Into::into);
+    let read = || parse(&plyforge_io::read(path, most_bytes)?).map_err(Into::into);
     read().with_context(|| format!("cannot use {}", path.display()))
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    plyforge_files::replace(path, |file| file.write_all(bytes)).with_context(|| cannot_write(path))
+    plyforge_io::replace(path, |file| file.write_all(bytes)).with_context(|| cannot_write(path))
 }
 
 pub(crate) fn check_destination(path: &Path) -> Result<()> {
-    plyforge_files::check_replaceable(path).with_context(|| cannot_write(path))
+    plyforge_io::check_replaceable(path).with_context(|| cannot_write(path))
 }
 
 fn cannot_write(path: &Path) -> String {

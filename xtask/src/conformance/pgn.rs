@@ -112,7 +112,7 @@ fn check(context: &Context, path: &Path) -> Result<Counts> {
 
 /// No command just reads EPD, so this calls the library.
 fn positions(path: &Path) -> Result<usize> {
-    let text = plyforge_input::read_text(path, u64::MAX)?;
+    let text = plyforge_io::read_text(path, u64::MAX)?;
     let reader = FenReader::new().chess960(path.to_string_lossy().contains("FRC"));
     let mut count = 0;
     for (line, epd) in Epd::read_all(&text, reader) {

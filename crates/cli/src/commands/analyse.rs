@@ -6,7 +6,7 @@ mod text;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use plyforge_arena::analysis::Analyst;
+use plyforge_analysis::Analyst;
 
 pub(super) use self::json::JsonScore;
 use self::text::Text;

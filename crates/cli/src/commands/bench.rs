@@ -5,8 +5,9 @@ mod summary;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use plyforge_arena::speed::{Baseline, Bench, Repository, Runner, StatedBench};
-use plyforge_input::{display_name, read_text};
+use plyforge_io::{display_name, read_text};
+use plyforge_revision::{Repository, StatedBench};
+use plyforge_speed::{Baseline, Bench, Runner};
 
 use self::summary::{Check, Summary};
 use crate::exit::{Blame, Failure, Outcome, Verdict};

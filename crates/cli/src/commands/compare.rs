@@ -12,7 +12,7 @@ mod text;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use plyforge_arena::speed::{self, Comparison, Pair, Settings, Stage, Task, Work};
+use plyforge_speed::{self as speed, Comparison, Pair, Settings, Stage, Task, Work};
 use plyforge_uci::Launch;
 
 use self::builds::Builds;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use inferno::flamegraph::{self, Options};
-use plyforge_arena::speed::{Profile, Sampling, Statistics};
+use plyforge_speed::{Profile, Sampling, Statistics};
 use regex_lite::Regex;
 
 use crate::exit::{Blame, Outcome, Verdict};

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use plyforge_arena::analysis::{Analyst, Limits};
-use plyforge_arena::solve::Problem;
-use plyforge_input::{display_name, read_text};
+use plyforge_analysis::solve::Problem;
+use plyforge_analysis::{Analyst, Limits};
+use plyforge_io::{display_name, read_text};
 use plyforge_notation::Epd;
 
 use self::summary::Summary;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::value_parser;
-use plyforge_arena::analysis::{self, Analyst, Limits};
+use plyforge_analysis::{self as analysis, Analyst, Limits};
 use plyforge_search::{Depth, MAX_MATE_MOVES};
 
 use crate::exit::Failure;

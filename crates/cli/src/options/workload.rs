@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::anyhow;
-use plyforge_arena::speed::{Error, RevisionError, Runner, Task};
+use plyforge_revision::RevisionError;
+use plyforge_speed::{Error, Runner, Task};
 use plyforge_suite::{Case, Suite};
 use plyforge_uci::Launch;
 

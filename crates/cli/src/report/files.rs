@@ -21,7 +21,7 @@ impl OutputFile {
     pub(crate) fn new(path: impl Into<PathBuf>) -> Result<Self, Failure> {
         let file = Self { path: path.into() };
         if !file.is_stdout() {
-            file.blame(plyforge_files::check_replaceable(&file.path))?;
+            file.blame(plyforge_io::check_replaceable(&file.path))?;
         }
         Ok(file)
     }
@@ -40,7 +40,7 @@ impl OutputFile {
         if self.is_stdout() {
             return output::report(text);
         }
-        self.blame(plyforge_files::replace(&self.path, |file| write!(file, "{text}")))
+        self.blame(plyforge_io::replace(&self.path, |file| write!(file, "{text}")))
     }
 
     /// As [`Self::write`], for what may be in another encoding.
@@ -48,7 +48,7 @@ impl OutputFile {
         if self.is_stdout() {
             return output::report(String::from_utf8_lossy(bytes));
         }
-        self.blame(plyforge_files::replace(&self.path, |file| file.write_all(bytes)))
+        self.blame(plyforge_io::replace(&self.path, |file| file.write_all(bytes)))
     }
 
     fn blame(&self, result: io::Result<()>) -> Result<(), Failure> {

@@ -4,7 +4,7 @@
 use std::io::Cursor;
 
 use fuzz::{accepted, fen_reader, show};
-use plyforge_input::Input;
+use plyforge_io::Input;
 use plyforge_suite::{Case, Loader, Plan, Selection};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

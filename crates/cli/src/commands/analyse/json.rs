@@ -1,6 +1,6 @@
 //! An analysis for scripts.
 
-use plyforge_arena::analysis::Analysis;
+use plyforge_analysis::Analysis;
 use plyforge_movegen::Move;
 use plyforge_notation::{Language, san_line};
 use plyforge_uci::protocol::Score;

@@ -1,7 +1,7 @@
 //! An analysis for people.
 
 use console::{Term, truncate_str};
-use plyforge_arena::analysis::{Analysis, Line};
+use plyforge_analysis::{Analysis, Line};
 use plyforge_movegen::Position;
 use plyforge_notation::{Language, San, san_line};
 use plyforge_uci::protocol::Score;

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use plyforge_arena::speed::{Baseline, Bench, Drift, StatedBench};
+use plyforge_revision::StatedBench;
+use plyforge_speed::{Baseline, Bench, Drift};
 use serde::Serialize;
 
 use crate::report::output::{bad, good, safe};

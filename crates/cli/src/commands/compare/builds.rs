@@ -3,7 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::anyhow;
-use plyforge_arena::speed::{Pair, Repository, Revision, Worktree};
+use plyforge_revision::{Repository, Revision, Worktree};
+use plyforge_speed::Pair;
 use plyforge_uci::Launch;
 
 use crate::exit::{Blame, Failure};

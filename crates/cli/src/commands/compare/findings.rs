@@ -1,6 +1,6 @@
 //! A report in words, which the terminal, Markdown and HTML all lay out.
 
-use plyforge_arena::speed::{Compared, Comparison, Work};
+use plyforge_speed::{Compared, Comparison, Work};
 use plyforge_stats::{Hypothesis, Pace, Ratio};
 use serde::Serialize;
 

@@ -1,7 +1,7 @@
 //! The verdict as a page, with a plot of speed by position.
 
 use minijinja::{Value, context};
-use plyforge_arena::speed::Comparison;
+use plyforge_speed::Comparison;
 use plyforge_stats::{Pace, Ratio};
 
 use super::findings::{self, POSITION_HEADINGS};

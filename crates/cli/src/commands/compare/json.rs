@@ -1,6 +1,6 @@
 //! The verdict for a script.
 
-use plyforge_arena::speed::{Compared, Pair};
+use plyforge_speed::{Compared, Pair};
 use plyforge_stats::Ratio;
 use serde::Serialize;
 

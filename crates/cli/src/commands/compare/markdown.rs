@@ -1,6 +1,6 @@
 //! The verdict for a pull request.
 
-use plyforge_arena::speed::Comparison;
+use plyforge_speed::Comparison;
 
 use super::findings::{self, POSITION_HEADINGS};
 use super::report::Report;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use plyforge_arena::speed::Pair;
+use plyforge_speed::Pair;
 use plyforge_suite::{Check, Outcome, Plan, Selection, Suite};
 use plyforge_uci::Launch;
 use plyforge_verify::{Error, Generator, Pool, Protocol};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyforge_arena::speed::{Comparison, Pair, Work};
+use plyforge_speed::{Comparison, Pair, Work};
 use plyforge_stats::{Hypothesis, Pace, Ratio};
 
 use super::perft::Perft;

@@ -1,7 +1,7 @@
 //! The verdict for a terminal.
 
 use console::style;
-use plyforge_arena::speed::Comparison;
+use plyforge_speed::Comparison;
 
 use super::findings::{self, POSITION_HEADINGS, Tone};
 use super::report::Report;

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use plyforge_arena::matches::{Crosstable, GameTags};
-use plyforge_input::Input;
+use plyforge_io::Input;
 use plyforge_notation::pgn::{self, Reader, Visitor};
 use plyforge_rules::GameResult;
+use plyforge_tournament::{Crosstable, GameTags};
 
 use crate::report::output;
 use crate::report::progress::Progress;

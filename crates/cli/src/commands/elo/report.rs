@@ -3,8 +3,8 @@
 use std::fmt;
 
 use anyhow::Result;
-use plyforge_arena::matches::{Crosstable, Score};
 use plyforge_stats::{Counts, Sprt};
+use plyforge_tournament::{Crosstable, Score};
 use serde::Serialize;
 
 use crate::commands::matches::Figures;

@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::fs;
 use std::time::{Duration, Instant};
 
-use plyforge_arena::matches::{BadPv, Fault, Fixture, Plan, Record, Runner, Standings};
+use plyforge_tournament::{BadPv, Fault, Fixture, Plan, Record, Runner, Standings};
 use plyforge_uci::Log;
 
 use super::request::{LogLevel, Shown};

@@ -7,8 +7,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use anyhow::Context;
-use plyforge_arena::matches::{Batch, Journal, Plan, Standings, Summary};
 use plyforge_jobs::{Error, Recipe, Work, Worker};
+use plyforge_tournament::{Batch, Journal, Plan, Standings, Summary};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::flags::Args;

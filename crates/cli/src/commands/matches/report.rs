@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use plyforge_arena::matches::{Ending, Plan, Player, Score, Standings};
 use plyforge_stats::{Counts, Hypothesis, Model, Sprt};
+use plyforge_tournament::{Ending, Plan, Player, Score, Standings};
 use serde::Serialize;
 
 use super::text;

@@ -12,8 +12,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use plyforge_arena::matches::{DrawRule, OutputFile, Plan, ResignRule};
 use plyforge_stats::{MAX_PLAYERS, Model, Sprt};
+use plyforge_tournament::{DrawRule, OutputFile, Plan, ResignRule};
 use plyforge_uci::Launch;
 
 use self::engines::Engines;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use anyhow::Context;
-use plyforge_arena::matches::{Error, Event, Plan, Standings};
+use plyforge_tournament::{Error, Event, Plan, Standings};
 use plyforge_uci::{ErrorKind, Log};
 
 use super::commentary::Commentary;

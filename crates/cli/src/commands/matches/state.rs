@@ -4,7 +4,7 @@ use std::path::{self, Component, Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
-use plyforge_arena::matches::{Journal, Occupant, Plan, Saved};
+use plyforge_tournament::{Journal, Occupant, Plan, Saved};
 
 use super::Request;
 use crate::exit::{Blame, Failure};
@@ -34,7 +34,7 @@ pub(super) fn resolve(words: &[String]) -> Result<(Request, Option<Resumed>), Fa
         let Some(path) = source(&given)? else { return Ok((given.complete()?, None)) };
         let context = || format!("cannot resume from {}", path.display());
         ensure!(Occupant::of(&path) != Occupant::Running, "{}: it is being played", context());
-        let text = plyforge_input::read_text(&path, MAX_SAVED_BYTES)?;
+        let text = plyforge_io::read_text(&path, MAX_SAVED_BYTES)?;
         let saved = Saved::parse(&text).with_context(context)?;
         let (mut request, path) = match given.names_engines() {
             true => (given, path),

@@ -3,8 +3,8 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use plyforge_arena::matches::{Introduction, Plan, Standings};
 use plyforge_stats::Counts;
+use plyforge_tournament::{Introduction, Plan, Standings};
 
 use super::report::Standing;
 use super::{Figures, Report};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use plyforge_input::Input;
+use plyforge_io::Input;
 use plyforge_notation::Language;
 use plyforge_notation::pgn::{Batch, Batches, Error, Settings};
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use plyforge_arena::solve::{Attempt, Problem};
+use plyforge_analysis::solve::{Attempt, Problem};
 use plyforge_movegen::Move;
 use plyforge_notation::San;
 use plyforge_uci::protocol::Score;

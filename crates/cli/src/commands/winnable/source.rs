@@ -5,7 +5,7 @@ use std::io::{BufRead, Read};
 use std::path::Path;
 
 use anyhow::anyhow;
-use plyforge_input::Input;
+use plyforge_io::Input;
 use plyforge_movegen::Position;
 use plyforge_notation::{FenReader, ParsedFen, ReadFenError};
 use rayon::prelude::*;

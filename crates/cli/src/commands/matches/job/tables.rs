@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use plyforge_arena::matches::{self, Batch, Plan, Runner, Summary};
 use plyforge_jobs::{Error, Finished, Maker, Stop, Worker};
+use plyforge_tournament::{self as matches, Batch, Plan, Runner, Summary};
 
 use super::Games;
 use crate::commands::job::blamed;

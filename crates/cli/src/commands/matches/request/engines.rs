@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use plyforge_arena::matches::{Limits, Player};
 use plyforge_rules::{Period, TimeControl};
+use plyforge_tournament::{Limits, Player};
 use plyforge_uci::Launch;
 
 use super::milliseconds;

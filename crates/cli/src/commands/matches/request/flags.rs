@@ -1,8 +1,8 @@
 //! What each flag means.
 
 use anyhow::{Context, Result, bail, ensure};
-use plyforge_arena::matches::{DrawRule, ResignRule};
 use plyforge_stats::{Model, Sprt};
+use plyforge_tournament::{DrawRule, ResignRule};
 
 use super::words::{Words, is_flag, unknown_key};
 use super::{Request, milliseconds};

@@ -1,7 +1,7 @@
 //! `-rounds`, `-games` and `-tournament`.
 
 use anyhow::{Context, Result, ensure};
-use plyforge_arena::matches::Schedule;
+use plyforge_tournament::Schedule;
 
 /// The flags that shape the schedule.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use plyforge_arena::matches::{Book, Openings};
-use plyforge_input::{display_name, read_text};
+use plyforge_io::{display_name, read_text};
 use plyforge_movegen::Position;
 use plyforge_notation::{Epd, FenReader, looks_like_fen};
 use plyforge_search::{Control, Request, Searcher};
+use plyforge_tournament::{Book, Openings};
 
 use super::words::{Value, unknown_key};
 use crate::report::output;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use plyforge_arena::matches::{Detail, Notation, OutputFile, PgnStyle};
+use plyforge_tournament::{Detail, Notation, OutputFile, PgnStyle};
 use regex_lite::Regex;
 
 use super::Request;
@@ -136,7 +136,7 @@ impl Saving {
 }
 
 fn is_saved_match(word: &str) -> bool {
-    use plyforge_arena::matches::Occupant;
+    use plyforge_tournament::Occupant;
     !matches!(Occupant::of(word.as_ref()), Occupant::Nothing | Occupant::Other)
 }
 

@@ -1,0 +1,30 @@
+//! Opens text files as people have them, and gives clean UTF-8.
+//!
+//! gzip, zstd and zip are recognised by content, as are UTF-8, UTF-16 and Windows-1252. Every line
+//! of the result ends in `\n`; byte order marks and stray NULs are gone. The path `-` is standard
+//! input.
+//!
+//! ```
+//! use plyforge_io::Input;
+//!
+//! let saved_on_windows: &[u8] = b"R\xe9ti\r\n";
+//! let text = Input::from_reader("players.txt", saved_on_windows)?.into_text()?;
+//! assert_eq!(text, "Réti\n");
+//! # Ok::<(), plyforge_io::Error>(())
+//! ```
+
+mod decode;
+mod draft;
+mod error;
+mod input;
+mod progress;
+mod sniff;
+mod source;
+mod whole;
+mod zip;
+
+pub use draft::Draft;
+pub use error::{Cause, Error};
+pub use input::{Input, display_name, read_text};
+pub use progress::Progress;
+pub use whole::{check_replaceable, read, replace};

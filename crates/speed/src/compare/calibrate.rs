@@ -1,0 +1,132 @@
+//! Choosing depths that suit the engines and the time.
+
+use std::time::{Duration, Instant};
+
+use plyforge_system as system;
+
+use super::{Pair, Settings, clock};
+use crate::runner::Session;
+use crate::{Error, Runner, Task, Work};
+
+/// A machine's pace drifts little within two turns as short as this.
+const TURN: Duration = Duration::from_millis(6);
+
+/// A turn is stretched to this many times an engine's fixed cost for a search, but to no more than
+/// this many [`TURN`]s.
+const STRETCH: u32 = 10;
+
+/// The fewest and the most positions that are timed: between them, one for each second allowed.
+const POSITIONS: (usize, usize) = (8, 32);
+
+/// Calibration and each engine's signature may each take one part in this many of the time.
+const SHARE_OF_TIME: u32 = 6;
+
+const DEEPEST: u32 = 30;
+
+/// For a sample of the tasks, the depth at which a search takes about one turn.
+#[derive(Debug)]
+pub(super) struct Calibration {
+    pub(super) names: Pair<String>,
+    pub(super) rungs: Vec<Rung>,
+}
+
+/// Where the deepening of one task stopped.
+#[derive(Debug)]
+pub(super) struct Rung {
+    /// Its place among all the tasks.
+    pub(super) index: usize,
+    task: Task,
+    /// What the slower engine took.
+    time: Duration,
+    /// The factor by which a ply multiplies the nodes.
+    growth: f64,
+}
+
+impl Calibration {
+    pub(super) fn measure(
+        runners: &Pair<Runner>,
+        tasks: &[Task],
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let count = (settings.time.as_secs() as usize).clamp(POSITIONS.0, POSITIONS.1);
+        let count = count.min(tasks.len());
+        let allowance = (settings.time / SHARE_OF_TIME / count as u32).max(STRETCH * TURN);
+        let core = clock::one_core(runners);
+        let mut sessions = runners.as_ref().try_map(|runner| runner.start(settings.work))?;
+        // The offset keeps the sample from falling in step with a suite's own pattern.
+        let rungs = (0..count).map(|nth| nth * tasks.len() / count + nth % (tasks.len() / count));
+        let rungs = rungs.map(|index| {
+            let is_shared = core.is_some() && system::core_is_shared();
+            deepen(&mut sessions, index, &tasks[index], allowance, is_shared)
+        });
+        let rungs = rungs.collect::<Result<_, _>>()?;
+        let names = sessions.zip(runners.as_ref()).map(|(session, runner)| session.name(runner));
+        Ok(Self { names, rungs })
+    }
+
+    pub(super) fn turns(&self) -> Vec<Task> {
+        self.rungs.iter().map(|rung| rung.task.clone()).collect()
+    }
+
+    /// `tasks`, at the depths that the signature has time for.
+    pub(super) fn signature_tasks(&self, tasks: &[Task], settings: &Settings) -> Vec<Task> {
+        if settings.work == Work::Perft {
+            // The tasks' depths are a search's, and far beyond any count.
+            let depth = self.rungs.iter().map(|rung| rung.task.depth).min().unwrap_or(1);
+            return tasks.iter().map(|task| task.at_depth(depth.min(task.depth))).collect();
+        }
+        let mut plies = 0;
+        if settings.may_shorten {
+            let allowed = (settings.time / SHARE_OF_TIME).as_secs_f64();
+            let fits = |&plies: &u32| self.predicted_seconds(tasks, plies) <= allowed;
+            plies = (0..DEEPEST).find(fits).unwrap_or(DEEPEST);
+        }
+        tasks.iter().map(|task| task.at_depth(task.depth.saturating_sub(plies).max(1))).collect()
+    }
+
+    /// The time that one engine would need to search all tasks this many plies short.
+    fn predicted_seconds(&self, tasks: &[Task], plies_short: u32) -> f64 {
+        let sampled = self.rungs.len() as f64;
+        let growth = (self.rungs.iter().map(|rung| rung.growth.ln()).sum::<f64>() / sampled).exp();
+        let seconds = self.rungs.iter().map(|rung| {
+            let further = tasks[rung.index].depth as i32 - (plies_short + rung.task.depth) as i32;
+            rung.time.as_secs_f64() * growth.powi(further)
+        });
+        seconds.sum::<f64>() * tasks.len() as f64 / sampled
+    }
+}
+
+/// Deepens `task` until one more ply would be further from a turn than this one is.
+fn deepen(
+    sessions: &mut Pair<Session>,
+    index: usize,
+    task: &Task,
+    allowance: Duration,
+    core_is_shared: bool,
+) -> Result<Rung, Error> {
+    let (start, mut task) = (Instant::now(), task.at_depth(0));
+    let (mut earlier_nodes, mut fixed_cost) = ([0, 0], TURN);
+    loop {
+        task.depth += 1;
+        let mut turns = sessions.as_mut().try_map(|session| session.turn(&task))?;
+        if core_is_shared {
+            clock::use_cpu_time(std::slice::from_mut(&mut turns));
+        }
+        let Pair { base, new } = turns;
+        // The shorter time is the less likely to hold an interruption.
+        let (shorter, longer) = (base.time.min(new.time), base.time.max(new.time));
+        fixed_cost = fixed_cost.min(shorter);
+        let wanted = TURN.max(STRETCH * fixed_cost);
+        // Taken over two plies, since odd and even depths grow differently.
+        let growth = (base.nodes as f64 / earlier_nodes[0].max(1) as f64).sqrt().clamp(1.5, 30.0);
+        if shorter.mul_f64(growth.sqrt()) >= wanted
+            || longer >= STRETCH * wanted
+            || earlier_nodes == [base.nodes; 2]
+            || task.depth == DEEPEST
+            || start.elapsed() > allowance
+        {
+            return Ok(Rung { index, task, time: longer, growth });
+        }
+        earlier_nodes = [earlier_nodes[1], base.nodes];
+    }
+}
