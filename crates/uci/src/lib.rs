@@ -8,6 +8,7 @@ mod engine;
 mod error;
 mod launch;
 mod log;
+pub mod perft;
 mod process;
 pub mod protocol;
 

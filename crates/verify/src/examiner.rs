@@ -134,7 +134,7 @@ impl<'a> Examiner<'a> {
     ) -> Result<bool> {
         let mut shows_after = |prelude: &[Query]| {
             self.care = Care::Fresh(prelude.to_vec());
-            Ok::<_, crate::Error>(Instant::now() < until && self.repeat(fault)?.is_some())
+            Ok::<_, crate::RunError>(Instant::now() < until && self.repeat(fault)?.is_some())
         };
         let mut length = 1;
         let mut prelude = loop {
@@ -161,15 +161,15 @@ impl<'a> Examiner<'a> {
     /// Readies the generator for a count of this size, and says how long to wait for it.
     fn prepare(&mut self, nodes: u128) -> Result<Duration> {
         match &self.care {
-            &Care::Quick(at_least) => Ok(self.generator.pace.patience(nodes, at_least)),
+            &Care::Quick(at_least) => Ok(self.generator.pace().patience(nodes, at_least)),
             Care::Fresh(prelude) => {
                 self.generator.restart();
                 for query in prelude {
                     let nodes = self.counter.count(&query.end(), query.depth)?;
-                    let patience = self.generator.pace.full_patience(nodes);
+                    let patience = self.generator.pace().full_patience(nodes);
                     let _ = self.generator.ask(query, nodes, patience)?;
                 }
-                Ok(self.generator.pace.full_patience(nodes))
+                Ok(self.generator.pace().full_patience(nodes))
             }
         }
     }

@@ -39,7 +39,7 @@ pub(crate) enum Attempt {
 pub(crate) fn explain(fault: &Fault, focus: Option<Flaw>) -> (Kind, Reason) {
     let is_only_the_total = fault.is_listed && fault.flaws.is_empty() && fault.miscounts.is_empty();
     match (fault.symptom(), &fault.actual) {
-        (_, Err(failure)) => (failure.kind, state::failure(&fault.query, failure)),
+        (_, Err(failure)) => (failure.kind.into(), state::failure(&fault.query, failure)),
         (_, Ok(actual)) if is_only_the_total => {
             let text = format!(
                 "The total is {actual}, but the moves that can be read are right and come to {}.",

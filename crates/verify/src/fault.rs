@@ -2,8 +2,8 @@
 
 use plyforge_movegen::{Move, Position, UciMove};
 
-use crate::generator::{Answer, Count, Failure};
 use crate::{Kind, Query, Scope};
+use plyforge_uci::perft::{Answer, Count, Failure};
 
 #[derive(Debug)]
 pub(crate) enum Verdict {
@@ -89,7 +89,7 @@ pub(crate) fn judge(
 impl Fault {
     pub(crate) fn symptom(&self) -> Symptom {
         match &self.actual {
-            Err(failure) => Symptom::Failure(failure.kind),
+            Err(failure) => Symptom::Failure(failure.kind.into()),
             Ok(_) if self.query.depth > 1 => Symptom::Deep,
             Ok(_) if self.query.moves.is_empty() => Symptom::List,
             Ok(_) => Symptom::Played,

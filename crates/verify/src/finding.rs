@@ -5,8 +5,9 @@ use plyforge_movegen::{Move, UciMove};
 use plyforge_perft::{Counter, Settings};
 use plyforge_suite::{Case, Suite};
 use plyforge_uci::Evidence;
+use plyforge_uci::perft::FailureKind;
 
-use crate::{Error, Query, Reach, Rule};
+use crate::{Query, Reach, Rule, RunError};
 
 /// A saved case goes a ply deeper than it must while its count stays below this.
 const SMALL_COUNT: u128 = 20_000;
@@ -34,7 +35,7 @@ pub struct Report {
     /// How long it took.
     pub time: Duration,
     /// What ended it early, such as an interruption.
-    pub error: Option<Error>,
+    pub error: Option<RunError>,
 }
 
 /// A fault, in the smallest case that was found to show it.
@@ -99,7 +100,7 @@ impl Report {
     }
 
     /// The findings as a suite, with the right counts.
-    pub fn to_suite(&self, name: &str) -> Result<Suite, Error> {
+    pub fn to_suite(&self, name: &str) -> Result<Suite, RunError> {
         let counter = Counter::new(&Settings::default())?;
         let cases = self.findings.iter().map(|finding| finding.to_case(&counter));
         let mut suite = Suite::new(name, cases.collect::<Result<_, _>>()?);
@@ -112,7 +113,7 @@ impl Report {
 impl Finding {
     /// A suite holds no moves, so the counts go deep enough to pass through them. They go deeper
     /// still, since a missing and an extra move cancel out in a total.
-    fn to_case(&self, counter: &Counter) -> Result<Case, Error> {
+    fn to_case(&self, counter: &Counter) -> Result<Case, RunError> {
         let Query { start, moves, depth: needed } = &self.query;
         let deepest = needed + moves.len() as u32;
         let mut case = Case::new(*start);
@@ -127,6 +128,16 @@ impl Finding {
         case.tags = vec![self.kind.to_string(), self.rule.to_string()];
         case.note = Some(self.explanation.clone());
         Ok(case)
+    }
+}
+
+impl From<FailureKind> for Kind {
+    fn from(failure: FailureKind) -> Self {
+        match failure {
+            FailureKind::Crash => Self::Crash,
+            FailureKind::Hang => Self::Hang,
+            FailureKind::Malformed => Self::Protocol,
+        }
     }
 }
 

@@ -9,7 +9,7 @@
 //! for finding in &report.findings {
 //!     println!("{}\n{}", finding.explanation, finding.commands.join("\n"));
 //! }
-//! # Ok::<(), plyforge_verify::Error>(())
+//! # Ok::<(), plyforge_uci::perft::Error>(())
 //! ```
 //!
 //! Several sources of questions share the time (`schedule`), most of them aimed at classes of
@@ -22,21 +22,18 @@ mod examiner;
 mod explain;
 mod fault;
 mod finding;
-mod generator;
 mod plausible;
 mod pool;
-mod query;
 mod rule;
 mod schedule;
 mod scope;
 mod session;
 
 pub use coverage::Reach;
-pub use error::Error;
+pub use error::RunError;
 pub use finding::{Finding, Kind, Report};
-pub use generator::{Generator, Protocol, UciDialect};
+pub use plyforge_uci::perft::{Error, Generator, Protocol, Query};
 pub use pool::Pool;
-pub use query::Query;
 pub use rule::Rule;
 pub use scope::Scope;
 pub use session::{Event, Positions, Settings, verify};

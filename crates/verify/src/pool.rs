@@ -45,8 +45,7 @@ impl Subject for Pool {
         }
         let mut generator = self.idle().pop().unwrap_or_else(|| self.pattern.twin());
         let nodes = self.sizes.get(&(*root, depth)).copied().unwrap_or_default();
-        let patience = generator.pace.full_patience(nodes);
-        let answer = generator.ask(&Query::new(*root, depth), nodes, patience);
+        let answer = generator.count(&Query::new(*root, depth), nodes);
         self.idle().push(generator);
         match answer {
             Ok(Ok(count)) => Ok(Answer::Nodes(count.total)),

@@ -88,7 +88,7 @@ pub fn verify(
 ) -> Report {
     let game = Game {
         chess960: settings.chess960,
-        makes_moves: generator.makes_moves(),
+        makes_moves: generator.takes_moves(),
         scope: settings.scope,
     };
     let (began, atlas) = (Instant::now(), Atlas::new(game));
@@ -155,7 +155,7 @@ impl Session<'_> {
         while self.report.positions == 0 || !self.time_left().is_zero() && !self.has_found_enough()
         {
             let (began, slice) = (Instant::now(), self.time_left().min(self.time / 10));
-            let affordable = self.examiner.generator.pace.nodes_within(slice);
+            let affordable = self.examiner.generator.pace().nodes_within(slice);
             let query = schedule.next(&self.examiner.counter, affordable)?;
             self.report.unasked = schedule.unasked();
             self.check(&query)?;
@@ -176,7 +176,7 @@ impl Session<'_> {
             let affordable = match self.time_left() {
                 _ if must_go_on => u128::MAX,
                 Duration::ZERO => break,
-                left => self.examiner.generator.pace.nodes_within(left),
+                left => self.examiner.generator.pace().nodes_within(left),
             };
             let Some(query) = tree.next(&self.examiner.counter, affordable)? else { break };
             let fault = self.check(&query)?;

@@ -12,7 +12,9 @@ use std::time::Duration;
 use clap::ArgGroup;
 use clap::builder::RangedU64ValueParser;
 use plyforge_perft::MAX_DEPTH;
-use plyforge_verify::{Event, Generator, Positions, Protocol, Report, Scope, Settings, verify};
+use plyforge_verify::{
+    Event, Generator, Positions, Protocol, Report, RunError, Scope, Settings, verify,
+};
 
 use crate::exit::{Blame, Failure, Outcome, Verdict};
 use crate::options::dialect::{self, DialectFlags};
@@ -148,7 +150,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     written.into_iter().flatten().chain([printed]).collect::<Result<(), _>>()?;
     match (run.report.findings.is_empty(), run.report.error) {
         (true, None) => Ok(Verdict::Pass),
-        (true, Some(error)) => Err(dialect::failure(error)),
+        (true, Some(error)) => Err(failure(error)),
         (false, error) => {
             error.inspect(|error| output::warn(format_args!("the run ended early: {error}")));
             Ok(Verdict::Fail)
@@ -237,7 +239,14 @@ fn save_findings(report: &Report, file: &OutputFile) -> Result<(), Failure> {
         output::note("--save: nothing was found, so nothing was written");
         return Ok(());
     }
-    file.write(report.to_suite("findings").map_err(dialect::failure)?.to_yaml())
+    file.write(report.to_suite("findings").map_err(failure)?.to_yaml())
+}
+
+fn failure(error: RunError) -> Failure {
+    match error {
+        RunError::Generator(error) => dialect::failure(error),
+        error => Failure::CannotRun(error.into()),
+    }
 }
 
 fn depth() -> RangedU64ValueParser<u32> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use plyforge_uci::Launch;
-use plyforge_verify::{Error, Generator, Protocol, UciDialect};
+use plyforge_uci::perft::{Error, Generator, Overrides, Protocol};
 
 use crate::exit::Failure;
 use crate::options::{duration, engine};
@@ -36,11 +36,11 @@ pub(crate) struct DialectFlags {
 
 impl DialectFlags {
     pub(crate) fn uci(&self) -> Protocol {
-        let mut dialect = UciDialect::default();
+        let mut dialect = Overrides::default();
         dialect.command.clone_from(&self.perft_command);
         dialect.total_label.clone_from(&self.total_label);
         (dialect.totals_only, dialect.no_handshake) = (self.totals_only, self.no_handshake);
-        Protocol::Uci(dialect)
+        Protocol::Engine(dialect)
     }
 
     pub(crate) fn connect(&self, launch: Launch, protocol: Protocol) -> Result<Generator, Failure> {

@@ -6,8 +6,8 @@ use plyforge_notation::{Language, San, san_line};
 
 use super::{Reason, circumstance};
 use crate::fault::Fault;
-use crate::generator::Failure;
 use crate::{Kind, Query, Rule};
+use plyforge_uci::perft::Failure;
 
 /// A line with nothing to spare is this long only if its length is the cause.
 const LONG_GAME: usize = 40;
@@ -114,7 +114,7 @@ pub(super) fn failure(query: &Query, failure: &Failure) -> Reason {
         _ if position.pinned(position.side_to_move()).any() => has(Rule::Pin, "a piece is pinned"),
         _ => None,
     });
-    let what = if failure.kind == Kind::Hang { "hangs" } else { &failure.what };
+    let what = if Kind::from(failure.kind) == Kind::Hang { "hangs" } else { &failure.what };
     let opening = if query.moves.is_empty() { "It".to_owned() } else { after(query) + "it" };
     let (rule, when) = cause.map_or((Rule::Other, String::new()), |cause| {
         (cause.rule, format!(" when {}", cause.text))

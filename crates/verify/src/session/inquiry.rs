@@ -119,7 +119,7 @@ impl Session<'_> {
     /// For a fault that depends on what the process did before, or on how long we waited.
     fn diagnose_afresh(&mut self, seen: &Fault, earlier: &[Query]) -> Result<Option<Diagnosis>> {
         let until = Instant::now() + TIME_TO_SHRINK;
-        let timeout = self.examiner.generator.pace.timeout();
+        let timeout = self.examiner.generator.pace().timeout();
         let (fault, needs_prelude) = match self.examiner.examine(&seen.query)? {
             Verdict::Wrong(fault) => (*fault, false),
             // The machine was busy, or the engine pauses: from now on it gets the full time-out.

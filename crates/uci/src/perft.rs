@@ -1,33 +1,66 @@
-//! The program under test, whichever way it is spoken to.
+//! Asking another program for perft, whichever way it wants to be asked.
 
 mod detect;
 mod dialect;
 mod exchange;
 mod pace;
+mod query;
 mod tokens;
 
 use std::time::{Duration, Instant};
 
+use crate::{Engine, Evidence, Launch, Process, printable};
 use plyforge_movegen::{Position, UciMove};
-use plyforge_uci::{Engine, Evidence, Launch, Process, printable};
 
 use self::dialect::Dialect;
-pub(crate) use self::exchange::{Answer, Count, Failure};
+pub use self::exchange::{Answer, Count, Failure, FailureKind};
 use self::exchange::{ask_for_line, set_option};
-pub(crate) use self::pace::Pace;
-use crate::Query;
-use crate::error::Result;
+pub use self::pace::Pace;
+pub use self::query::Query;
 
 const CHESS960: &str = "UCI_Chess960";
 /// No answer has more lines than this.
 const MAX_LINES: usize = 10_000;
+
+/// Why a generator cannot be asked, or asked any further.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The program did not start, has gone, floods its output, or was interrupted.
+    #[error(transparent)]
+    Program(#[from] crate::Error),
+    /// It runs, but gives no answer that can be used.
+    #[error("`{program}` {problem}{evidence}\n  {advice}")]
+    #[non_exhaustive]
+    Unusable {
+        /// Its command line.
+        program: String,
+        /// What is wrong with it.
+        problem: String,
+        /// What it was asked and what it printed, each line after a line break.
+        evidence: String,
+        /// The way out.
+        advice: &'static str,
+        /// See [`Error::lacks_perft`].
+        lacks_perft: bool,
+    },
+}
+
+impl Error {
+    /// Whether the program is sound as far as can be told, and merely has no perft command.
+    pub fn lacks_perft(&self) -> bool {
+        matches!(self, Self::Unusable { lacks_perft: true, .. })
+    }
+}
+
+type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// How a generator is spoken to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Protocol {
     /// A UCI engine with a perft command.
-    Uci(UciDialect),
+    Engine(Overrides),
     /// perftree's: a process for each count, run as `CMD DEPTH FEN [MOVES]`.
     Script,
     /// One process, which reads a FEN a line and prints that position's moves on a line.
@@ -37,7 +70,7 @@ pub enum Protocol {
 /// What need not be detected about a UCI engine. The default is to detect everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct UciDialect {
+pub struct Overrides {
     /// The command that counts. The depth replaces `{depth}`, or else follows it.
     pub command: Option<String>,
     /// The words that stand before the total.
@@ -57,7 +90,7 @@ pub struct Generator {
     name: Option<String>,
     has_chess960: bool,
     running: Option<Running>,
-    pub(crate) pace: Pace,
+    pace: Pace,
 }
 
 #[derive(Debug)]
@@ -92,7 +125,7 @@ impl Generator {
     pub fn dialect(&self) -> String {
         let totals = if self.dialect.lists_moves { "" } else { ", totals only" };
         match self.protocol {
-            Protocol::Uci(_) => format!("{}{totals}", self.dialect.command("N")),
+            Protocol::Engine(_) => format!("{}{totals}", self.dialect.command("N")),
             Protocol::Script => format!("perftree script{totals}"),
             Protocol::Lines => "a FEN a line".to_owned(),
         }
@@ -103,12 +136,28 @@ impl Generator {
         self.has_chess960
     }
 
-    pub(crate) fn makes_moves(&self) -> bool {
+    /// Whether it can be sent moves to make. If not, a query is set up from its last position.
+    pub fn takes_moves(&self) -> bool {
         self.protocol != Protocol::Lines
     }
 
+    /// Whether it counts deeper than one ply.
+    pub fn counts_deeper(&self) -> bool {
+        self.protocol != Protocol::Lines
+    }
+
+    /// How long it has been seen to take.
+    pub fn pace(&self) -> Pace {
+        self.pace
+    }
+
+    /// Asks for a count of about so many `nodes`, and waits as long as that may take.
+    pub fn count(&mut self, query: &Query, nodes: u128) -> Result<Answer> {
+        self.ask(query, nodes, self.pace.full_patience(nodes))
+    }
+
     /// The same generator, to be run as another process.
-    pub(crate) fn twin(&self) -> Self {
+    pub fn twin(&self) -> Self {
         Self {
             launch: self.launch.clone(),
             protocol: self.protocol.clone(),
@@ -120,19 +169,19 @@ impl Generator {
     }
 
     /// Has the next question go to a new process.
-    pub(crate) fn restart(&mut self) {
+    pub fn restart(&mut self) {
         self.running = None;
     }
 
     /// What was last sent and heard.
-    pub(crate) fn evidence(&self) -> Evidence {
+    pub fn evidence(&self) -> Evidence {
         self.running.as_ref().map(|running| running.process.evidence()).unwrap_or_default()
     }
 
     /// What a person types to ask these questions of a new process.
-    pub(crate) fn commands(&self, queries: &[Query]) -> Vec<String> {
+    pub fn commands(&self, queries: &[Query]) -> Vec<String> {
         let mut lines = Vec::new();
-        if let Protocol::Uci(_) = self.protocol {
+        if let Protocol::Engine(_) = self.protocol {
             let options = self.launch.options().iter();
             lines.extend(options.map(|(name, value)| set_option(name, value)));
             let is_chess960 = queries.iter().any(|query| query.start.is_chess960());
@@ -140,7 +189,7 @@ impl Generator {
         }
         for query in queries {
             match self.protocol {
-                Protocol::Uci(_) => lines.extend(self.dialect.commands(query, None)),
+                Protocol::Engine(_) => lines.extend(self.dialect.commands(query, None)),
                 Protocol::Script => lines.push(self.script(query, None).to_string()),
                 Protocol::Lines => lines.push(query.fen()),
             }
@@ -149,7 +198,7 @@ impl Generator {
     }
 
     /// Asks for a count of about so many `nodes`.
-    pub(crate) fn ask(&mut self, query: &Query, nodes: u128, patience: Duration) -> Result<Answer> {
+    pub fn ask(&mut self, query: &Query, nodes: u128, patience: Duration) -> Result<Answer> {
         self.start()?;
         let asked = Instant::now();
         let answer = self.ask_after(query, None, patience)?;
@@ -160,7 +209,7 @@ impl Generator {
     }
 
     /// Asks for the count after one `more` move, which need not be legal.
-    pub(crate) fn ask_after(
+    pub fn ask_after(
         &mut self,
         query: &Query,
         more: Option<UciMove>,
@@ -173,7 +222,7 @@ impl Generator {
             _ => Running::new(Process::spawn(&self.script(query, more))?),
         };
         let answer = match self.protocol {
-            Protocol::Uci(_) => self.ask_engine(&mut running, query, more, deadline),
+            Protocol::Engine(_) => self.ask_engine(&mut running, query, more, deadline),
             Protocol::Script => self.hear_script(&mut running.process, &query.end(), deadline),
             Protocol::Lines => ask_for_line(&mut running.process, query, deadline),
         };
@@ -183,10 +232,10 @@ impl Generator {
     }
 
     fn shakes_hands(&self) -> bool {
-        matches!(self.protocol, Protocol::Uci(UciDialect { no_handshake: false, .. }))
+        matches!(self.protocol, Protocol::Engine(Overrides { no_handshake: false, .. }))
     }
 
-    fn start(&mut self) -> Result<(), plyforge_uci::Error> {
+    fn start(&mut self) -> Result<(), crate::Error> {
         if self.running.is_none() && self.protocol != Protocol::Script {
             let mut process = self.spawn()?;
             // A restart must not count against the patience for the first answer.
@@ -199,7 +248,7 @@ impl Generator {
         Ok(())
     }
 
-    fn spawn(&mut self) -> Result<Process, plyforge_uci::Error> {
+    fn spawn(&mut self) -> Result<Process, crate::Error> {
         if !self.shakes_hands() {
             let mut process = Process::spawn(&self.launch)?;
             self.launch
@@ -223,6 +272,6 @@ impl Running {
 
 impl Default for Protocol {
     fn default() -> Self {
-        Self::Uci(UciDialect::default())
+        Self::Engine(Overrides::default())
     }
 }

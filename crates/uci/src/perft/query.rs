@@ -2,7 +2,6 @@ use plyforge_movegen::{Move, Position, Setup, UciMove};
 
 /// A question for a generator: set up a position, make some moves, and count to a depth.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Query {
     /// The position that is set up from its FEN.
     pub start: Position,
@@ -34,14 +33,14 @@ impl Query {
     }
 
     /// Each move, with the position in which it is made.
-    pub(crate) fn plies(&self) -> impl Iterator<Item = (Position, Move)> {
+    pub fn plies(&self) -> impl Iterator<Item = (Position, Move)> {
         self.moves.iter().scan(self.start, |position, &mv| {
             Some((std::mem::replace(position, position.after(mv)), mv))
         })
     }
 
     /// The query for these moves from `start`, if they are legal.
-    pub(crate) fn replay(
+    pub fn replay(
         start: Position,
         moves: impl IntoIterator<Item = UciMove>,
         depth: u32,
@@ -51,33 +50,34 @@ impl Query {
         Some(Self { start, moves: moves.into_iter().map(play).collect::<Option<_>>()?, depth })
     }
 
-    pub(crate) fn at_depth(&self, depth: u32) -> Self {
+    /// The same count, to another depth.
+    pub fn at_depth(&self, depth: u32) -> Self {
         Self { depth, ..self.clone() }
     }
 
     /// The part of the count that begins with `mv`.
-    pub(crate) fn child(&self, mv: Move) -> Self {
+    pub fn child(&self, mv: Move) -> Self {
         Self { start: self.start, moves: [&self.moves[..], &[mv]].concat(), depth: self.depth - 1 }
     }
 
     /// The move list after the first `plies` moves.
-    pub(crate) fn prefix(&self, plies: usize) -> Self {
+    pub fn prefix(&self, plies: usize) -> Self {
         Self { start: self.start, moves: self.moves[..plies].to_vec(), depth: 1 }
     }
 
     /// The same count, set up after the first `plies` moves.
-    pub(crate) fn skipping(&self, plies: usize) -> Self {
+    pub fn skipping(&self, plies: usize) -> Self {
         let start = self.prefix(plies).end();
         Self { start, moves: self.moves[plies..].to_vec(), depth: self.depth }
     }
 
     /// The same count, with no move to make.
-    pub(crate) fn set_up(&self) -> Self {
+    pub fn set_up(&self) -> Self {
         Self::new(self.end(), self.depth)
     }
 
     /// The same query with the colours reversed.
-    pub(crate) fn swap_sides(&self) -> Self {
+    pub fn swap_sides(&self) -> Self {
         let mut setup: Setup = self.start.to_setup();
         setup.board = setup.board.swap_sides();
         setup.side_to_move = !setup.side_to_move;

@@ -9,8 +9,9 @@ const SLOW_NODE: f64 = 1e-6;
 /// A count below this measures the pipes, and not the counting.
 const SMALL_COUNT: u128 = 500;
 
+/// How long a generator has taken so far.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pace {
+pub struct Pace {
     timeout: Duration,
     /// The seconds that a small count takes, as a moving average.
     latency: f64,
@@ -24,7 +25,8 @@ impl Pace {
         Self { timeout, latency: 0.0, largest_count: 0, per_node: 0.0 }
     }
 
-    pub(crate) fn timeout(&self) -> Duration {
+    /// The wait for a small count.
+    pub fn timeout(&self) -> Duration {
         self.timeout
     }
 
@@ -41,19 +43,19 @@ impl Pace {
     }
 
     /// The largest count that should fit into `time`.
-    pub(crate) fn nodes_within(&self, time: Duration) -> u128 {
+    pub fn nodes_within(&self, time: Duration) -> u128 {
         let by_speed = (time.as_secs_f64() / self.per_node) as u128;
         // The speed of a small count says little about a large one.
         by_speed.min(self.largest_count.saturating_mul(100)).max(SMALL_COUNT)
     }
 
     /// The wait after which the generator is said to hang.
-    pub(crate) fn full_patience(&self, nodes: u128) -> Duration {
+    pub fn full_patience(&self, nodes: u128) -> Duration {
         self.timeout + seconds(nodes as f64 * (MARGIN * self.per_node).max(SLOW_NODE))
     }
 
     /// A shorter wait, after which it is only suspected to.
-    pub(crate) fn patience(&self, nodes: u128, at_least: Duration) -> Duration {
+    pub fn patience(&self, nodes: u128, at_least: Duration) -> Duration {
         let usual = self.latency + nodes as f64 * self.per_node;
         (at_least + seconds(MARGIN * usual)).min(self.full_patience(nodes))
     }

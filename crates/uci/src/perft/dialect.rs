@@ -6,7 +6,7 @@ use plyforge_movegen::{Position, UciMove};
 
 use super::Count;
 use super::tokens::{Token, tokens};
-use crate::Query;
+use crate::perft::Query;
 
 /// The sample is the start position at this depth.
 pub(super) const SAMPLE_DEPTH: u32 = 2;

@@ -4,15 +4,15 @@ mod trial;
 
 use std::time::{Duration, Instant};
 
+use crate::{ErrorKind, Process};
 use plyforge_movegen::{Position, UciMove};
-use plyforge_uci::{ErrorKind, Process};
 
 use self::trial::{Outcome, Trial};
 use super::dialect::{Dialect, SAMPLE_DEPTH, SAMPLE_NODES};
 use super::exchange::ask_for_line;
-use super::{Failure, Generator, MAX_LINES, Protocol, Running, UciDialect};
-use crate::error::Result;
-use crate::{Error, Query};
+use super::{Failure, Generator, MAX_LINES, Overrides, Protocol, Running};
+use crate::perft::Result;
+use crate::perft::{Error, Query};
 
 const COMMANDS: [&str; 3] = ["go perft", "perft", "divide"];
 /// An unknown command may get no reply at all, so each is first given only a moment.
@@ -30,14 +30,14 @@ const LINES_ADVICE: &str =
 impl Generator {
     pub(super) fn detect(&mut self) -> Result<()> {
         match self.protocol.clone() {
-            Protocol::Uci(given) => self.detect_command(&given)?,
+            Protocol::Engine(given) => self.detect_command(&given)?,
             Protocol::Script => self.detect_script()?,
             Protocol::Lines => return self.detect_lines(),
         }
         self.detect_move_forms()
     }
 
-    fn detect_command(&mut self, given: &UciDialect) -> Result<()> {
+    fn detect_command(&mut self, given: &Overrides) -> Result<()> {
         let commands = given.command.as_deref().map_or(COMMANDS.to_vec(), |command| vec![command]);
         let timeout = self.pace.timeout();
         let mut trials = self.try_commands(&commands, given, MOMENT.min(timeout / 10))?;
@@ -60,7 +60,11 @@ impl Generator {
         });
         let Some((.., best)) = counting.min() else {
             let (problem, evidence) = trial::complaint(&trials);
-            return Err(self.unusable(problem, evidence, PERFT_ADVICE));
+            let mut error = self.unusable(problem, evidence, PERFT_ADVICE);
+            if let Error::Unusable { lacks_perft, .. } = &mut error {
+                *lacks_perft = trials.iter().all(|trial| trial.outcome <= Outcome::Busy);
+            }
+            return Err(error);
         };
         let Trial { command, dialect, process, time, .. } = trials.swap_remove(best);
         self.dialect = dialect.unwrap_or_default();
@@ -75,7 +79,7 @@ impl Generator {
     fn try_commands<'a>(
         &mut self,
         commands: &[&'a str],
-        given: &UciDialect,
+        given: &Overrides,
         wait: Duration,
     ) -> Result<Vec<Trial<'a>>> {
         let mut trials = Vec::new();
@@ -92,7 +96,7 @@ impl Generator {
         Ok(trials)
     }
 
-    fn handshake_error(&self, error: plyforge_uci::Error) -> Error {
+    fn handshake_error(&self, error: crate::Error) -> Error {
         let evidence = error.evidence();
         let is_greeting = |line: &String| line.starts_with("id ") || line.starts_with("option ");
         let problem = match error.kind() {
@@ -179,7 +183,7 @@ impl Generator {
 
     fn require<T>(
         &self,
-        answer: Result<Result<T, Failure>, plyforge_uci::Error>,
+        answer: Result<Result<T, Failure>, crate::Error>,
         advice: &'static str,
     ) -> Result<T> {
         let answer = answer.or_else(|error| Failure::of(error).map(Err))?;
@@ -192,12 +196,13 @@ impl Generator {
         evidence: impl ToString,
         advice: &'static str,
     ) -> Error {
-        let program = plyforge_uci::printable(&self.launch.to_string());
+        let program = crate::printable(&self.launch.to_string());
         Error::Unusable {
             program,
             problem: problem.to_string(),
             evidence: evidence.to_string(),
             advice,
+            lacks_perft: false,
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use crate::protocol::Command;
+use crate::{Error, Evidence, Process};
 use plyforge_movegen::Position;
-use plyforge_uci::protocol::Command;
-use plyforge_uci::{Error, Evidence, Process};
 
-use crate::generator::dialect::{Dialect, SAMPLE_DEPTH, with_depth};
-use crate::generator::exchange::is_ready;
-use crate::generator::{Failure, MAX_LINES, UciDialect};
-use crate::{Kind, Query};
+use crate::perft::dialect::{Dialect, SAMPLE_DEPTH, with_depth};
+use crate::perft::exchange::is_ready;
+use crate::perft::{Failure, MAX_LINES, Overrides};
+use crate::perft::{FailureKind, Query};
 
 const REFUSALS: [&str; 9] = [
     "unknown",
@@ -54,7 +54,7 @@ pub(super) enum Outcome {
 /// What an engine has printed since the command.
 struct Listener<'a> {
     process: Process,
-    given: &'a UciDialect,
+    given: &'a Overrides,
     lines: Vec<String>,
     is_ready: bool,
 }
@@ -63,7 +63,7 @@ impl<'a> Trial<'a> {
     pub(super) fn run(
         process: Process,
         command: &'a str,
-        given: &UciDialect,
+        given: &Overrides,
         wait: Duration,
     ) -> Result<Self, Error> {
         let mut listener = Listener { process, given, lines: Vec::new(), is_ready: false };
@@ -76,8 +76,8 @@ impl<'a> Trial<'a> {
         });
         let outcome = match failure {
             _ if listener.lines.len() >= MAX_LINES => Outcome::Floods,
-            Some(Failure { kind: Kind::Protocol, .. }) => Outcome::Floods,
-            Some(Failure { kind: Kind::Crash, what, .. }) => Outcome::Ends(what),
+            Some(Failure { kind: FailureKind::Malformed, .. }) => Outcome::Floods,
+            Some(Failure { kind: FailureKind::Crash, what, .. }) => Outcome::Ends(what),
             _ if dialect.is_some() => Outcome::Counts,
             _ => listener.excuse(command),
         };
@@ -90,7 +90,7 @@ impl<'a> Trial<'a> {
         let mut evidence = process.evidence();
         let shown = lines.iter().filter(|line| !line.is_empty()).take(5);
         (evidence.command, evidence.stdout) =
-            (asked, shown.map(|line| plyforge_uci::printable(line)).collect());
+            (asked, shown.map(|line| crate::printable(line)).collect());
         if outcome == Outcome::Searches {
             process.send(Command::Stop)?;
         }
@@ -161,7 +161,7 @@ impl Listener<'_> {
             match self.process.read_line(deadline) {
                 Ok(line) if is_ready(line) => self.is_ready = true,
                 Ok(line) => self.lines.push(line.chars().take(500).collect()),
-                Err(error) if matches!(error.kind(), plyforge_uci::ErrorKind::Timeout) => break,
+                Err(error) if matches!(error.kind(), crate::ErrorKind::Timeout) => break,
                 Err(error) => return Err(error),
             }
         }

@@ -3,32 +3,47 @@
 use std::fmt::Display;
 use std::time::Instant;
 
+use crate::protocol::Command;
+use crate::{Error, ErrorKind, Evidence, Flood, Launch, Process, printable};
 use plyforge_movegen::{Position, UciMove};
-use plyforge_uci::protocol::Command;
-use plyforge_uci::{Error, ErrorKind, Evidence, Flood, Launch, Process, printable};
 
 use super::dialect::Reading;
 use super::tokens::{Token, tokens};
 use super::{CHESS960, Generator, MAX_LINES, Running};
-use crate::{Kind, Query};
+use crate::perft::Query;
 
-pub(crate) type Answer = Result<Count, Failure>;
+/// A count, or what came in its place.
+pub type Answer = Result<Count, Failure>;
 
 /// What a generator counted.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Count {
-    pub(crate) total: u128,
+pub struct Count {
+    /// The leaves in all.
+    pub total: u128,
     /// Each move with its count, unless it gave only the total.
-    pub(crate) moves: Option<Vec<(UciMove, u128)>>,
+    pub moves: Option<Vec<(UciMove, u128)>>,
 }
 
 /// What a generator did in place of counting.
 #[derive(Clone, Debug)]
-pub(crate) struct Failure {
-    pub(crate) kind: Kind,
+pub struct Failure {
+    /// Its sort.
+    pub kind: FailureKind,
     /// A predicate, such as `exited with code 1`.
-    pub(crate) what: String,
-    pub(crate) evidence: Evidence,
+    pub what: String,
+    /// What was last sent and heard.
+    pub evidence: Evidence,
+}
+
+/// The ways of giving no count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FailureKind {
+    /// The process ended.
+    Crash,
+    /// No answer came.
+    Hang,
+    /// The answer cannot be read.
+    Malformed,
 }
 
 impl Generator {
@@ -131,19 +146,19 @@ impl Failure {
     /// The failure that `error` is, unless it is not the program's doing.
     pub(super) fn of(error: Error) -> Result<Self, Error> {
         let kind = match error.kind() {
-            ErrorKind::Exited(_) => Kind::Crash,
-            ErrorKind::Timeout => Kind::Hang,
-            ErrorKind::Flood(_) => Kind::Protocol,
+            ErrorKind::Exited(_) => FailureKind::Crash,
+            ErrorKind::Timeout => FailureKind::Hang,
+            ErrorKind::Flood(_) => FailureKind::Malformed,
             _ => return Err(error),
         };
         Ok(Self::new(kind, error.kind(), error.evidence().clone()))
     }
 
     fn protocol(what: impl Display, process: &Process) -> Self {
-        Self::new(Kind::Protocol, what, process.evidence())
+        Self::new(FailureKind::Malformed, what, process.evidence())
     }
 
-    fn new(kind: Kind, what: impl Display, mut evidence: Evidence) -> Self {
+    fn new(kind: FailureKind, what: impl Display, mut evidence: Evidence) -> Self {
         evidence.stdout.retain(|line| !is_ready(line));
         Self { kind, what: what.to_string(), evidence }
     }
