@@ -42,8 +42,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     seed: Seed,
 
-    /// The time control, in seconds or with units: 300+3, 5m+3s, 40/5400+30:1800+30, 300d5
-    /// (delay), 10/move, *60 (hourglass) [default: no clocks]
+    /// The time control, in seconds or with units: 300+3, 5m+3s, 2:30+1, 40/5400+30:1800+30,
+    /// 300d5 (delay), 10/move, *60 (hourglass) [default: no clocks]
     #[arg(long, value_name = "CONTROL", value_parser = time_control)]
     tc: Option<TimeControl>,
 
@@ -159,7 +159,7 @@ fn describe(control: &TimeControl) -> String {
 }
 
 fn time_control(text: &str) -> anyhow::Result<TimeControl> {
-    let control: TimeControl = text.parse()?;
+    let control = TimeControl::from_flag(text)?;
     let first_move = Clock::new(control.clone()).time_to_flag(Color::White);
     anyhow::ensure!(first_move != Some(Duration::ZERO), "it leaves no time for the first move");
     Ok(control)

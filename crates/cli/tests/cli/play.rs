@@ -92,6 +92,13 @@ fn a_game_is_added_to_its_file_with_the_clocks() {
 }
 
 #[test]
+fn a_colon_parts_minutes_from_seconds_as_in_a_match() {
+    for (flag, tag) in [("2:30+1", "150+1"), ("40/2:30", "40/150")] {
+        play("", &["--human", "--tc", flag]).exits(0).prints(&format!("[TimeControl \"{tag}\"]"));
+    }
+}
+
+#[test]
 fn a_flag_falls_while_nothing_is_typed() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let mut child = leave_waiting(&["--tc", "0.05"], file.path(), "", "Black wins by timeout");

@@ -25,6 +25,34 @@ fn other_spellings_are_understood() {
     }
 }
 
+/// The first rows are as cutechess-cli's manual defines them: `moves/minutes:seconds+increment`.
+#[test]
+fn a_flag_takes_the_spellings_of_match_runners_and_of_tags() {
+    for (flag, tag) in [
+        ("2:30+1", "150+1"),
+        ("40/2:30", "40/150"),
+        ("40/0:7.5s+0.1", "40/7.5+0.1"),
+        ("1:120", "180"),
+        ("inf/8s", "8"),
+        ("0/60", "60"),
+        ("inf", "-"),
+        ("0+0", "-"),
+        ("0+1", "0+1"),
+        ("40/7200:3600", "40/7200:3600"),
+        ("40/7200:20/3600:900+30", "40/7200:20/3600:900+30"),
+        ("40/60s:30", "40/60:30"),
+        ("40/60:30m", "40/60:1800"),
+        ("40/90:00+30:30:00+30", "40/5400+30:1800+30"),
+        ("0.1/move", "0.1/move"),
+    ] {
+        assert_eq!(TimeControl::from_flag(flag).unwrap().to_string(), tag, "{flag}");
+    }
+    for flag in ["", "ten", "10+", "-1", "1e99", "nan", "1/2/3", "hg10", "0/move", "999999:00"] {
+        assert!(TimeControl::from_flag(flag).is_err(), "{flag}");
+    }
+    assert_eq!(TimeControl::from_tag("40/2:30").to_string(), "40/2:30");
+}
+
 #[test]
 fn an_unreadable_tag_is_unknown_and_sets_no_limit() {
     let huge = "9".repeat(50);
