@@ -6,6 +6,7 @@ use std::str::FromStr;
 use plyforge_movegen::{Move, Position};
 
 use crate::Language::English;
+use crate::fen::{DASHES, is_number};
 use crate::san::move_words;
 use crate::text::{excerpt, push_quoted, unescape};
 use crate::{FenReader, FenWarning, MoveError, ReadFenError, San, read_move, read_moves};
@@ -91,9 +92,40 @@ impl Epd {
         Self { position, operations: Vec::new(), warnings: Vec::new() }
     }
 
-    /// Reads one line.
+    /// Reads one line. After the first operation, a note with no opcode, such as `00:00;`, is
+    /// passed over. For a whole file, see [`PositionList`](crate::PositionList).
     pub fn read(line: &str, fen_reader: FenReader) -> Result<Self, EpdError> {
-        read_line(line, fen_reader)
+        let (fen, rest) = fen_reader.read_prefix(line)?;
+        let mut epd = Self { warnings: fen.warnings, ..Self::new(fen.position) };
+        for (index, operation) in split_operations(rest).enumerate() {
+            match split_word(operation) {
+                (opcode, operands) if is_opcode(opcode) => add(&mut epd, opcode, operands)?,
+                _ if index > 0 => {}
+                ("", _) => return Err(EpdError::Opcode(excerpt(operation))),
+                (word, _) => return Err(EpdError::Opcode(excerpt(word))),
+            }
+        }
+        Ok(epd)
+    }
+
+    /// Reads only the position of a line, with its counters. Operations, right or wrong, a comment
+    /// or further columns may follow the FEN; any other word is a slip in it.
+    pub fn read_position(line: &str, fen_reader: FenReader) -> Result<Self, EpdError> {
+        let (fen, rest) = fen_reader.read_prefix(line)?;
+        let (word, _) = split_word(rest.trim_start());
+        let is_extra = !word.starts_with(char::is_alphanumeric)
+            || rest.contains([';', '\t'])
+            || ["1-0", "0-1", "1/2-1/2"].contains(&word)
+            || is_standard_opcode(word)
+            || starts_with_depth(word);
+        let fen = if is_extra { fen } else { fen_reader.read(line)? };
+        let mut epd = Self { warnings: fen.warnings, ..Self::new(fen.position) };
+        for (opcode, operands) in split_operations(rest).map(split_word) {
+            if ["hmvc", "fmvn"].iter().any(|counter| counter.eq_ignore_ascii_case(opcode)) {
+                add(&mut epd, opcode, operands)?;
+            }
+        }
+        Ok(epd)
     }
 
     /// Reads each of the [`lines`](Self::lines).
@@ -104,13 +136,9 @@ impl Epd {
         Self::lines(text).map(move |(number, line)| (number, Self::read(line, fen_reader)))
     }
 
-    /// Each line, trimmed, with its number from one. Blank lines and comments (`#`, `//`, `;` or
-    /// `%` at the start) are passed over.
+    /// Each line that is not [blank or a comment](is_comment), trimmed, with its number from one.
     pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-        let lines = (1..).zip(text.lines().map(str::trim));
-        lines
-            .filter(|(_, line)| !line.is_empty())
-            .filter(|(_, line)| !["#", "//", ";", "%"].iter().any(|mark| line.starts_with(mark)))
+        (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !is_comment(line))
     }
 
     /// The operands of the first operation with this opcode.
@@ -176,60 +204,106 @@ impl Epd {
     }
 }
 
-const KNOWN_OPCODES: [&str; 10] = ["am", "bm", "dm", "fmvn", "hmvc", "id", "pm", "pv", "sm", "sv"];
-
-fn read_line(line: &str, fen_reader: FenReader) -> Result<Epd, EpdError> {
-    let (fen, mut rest) = fen_reader.read_prefix(line)?;
-    let mut epd = Epd { warnings: fen.warnings, ..Epd::new(fen.position) };
-    loop {
-        rest = rest.trim_start_matches(|letter: char| letter == ';' || letter.is_whitespace());
-        if rest.is_empty() || rest.starts_with('#') || rest.starts_with("//") {
-            return Ok(epd);
+/// The text of each operation that follows a FEN, up to any comment.
+///
+/// An operation ends at a semicolon or, where that was forgotten, at the next standard opcode.
+///
+/// ```
+/// let text = r#"bm Ra8# id "a; b"; - D1 20 # a comment"#;
+/// let operations: Vec<_> = plyforge_notation::split_operations(text).collect();
+/// assert_eq!(operations, ["bm Ra8#", r#"id "a; b""#, "D1 20"]);
+/// ```
+pub fn split_operations(mut text: &str) -> impl Iterator<Item = &str> {
+    let is_padding = |mark: char| {
+        mark.is_whitespace() || matches!(mark, ';' | ',' | '|') || DASHES.contains(&mark)
+    };
+    std::iter::from_fn(move || {
+        text = text.trim_start_matches(is_padding);
+        if text.is_empty() || starts_comment(text) {
+            return None;
         }
-        let (opcode, after_opcode) = opcode(rest)?;
-        let (operands, after_operands) = operands(&opcode, after_opcode)?;
-        add(&mut epd, opcode, operands)?;
-        rest = after_operands;
-    }
+        let operation;
+        (operation, text) = text.split_at(operation_length(text));
+        Some(operation.trim_end())
+    })
 }
 
-struct Operand {
-    text: String,
-    is_quoted: bool,
+/// Whether a line of a file is blank or a comment, which starts with `#`, `//`, `%` or `;`.
+///
+/// A spreadsheet's empty row and its `sep=` line, and a chat's code fence, are blank. `;D1 20` is
+/// no comment: it is a count astray from its position, which must not go unnoticed.
+pub fn is_comment(line: &str) -> bool {
+    let line = line.trim();
+    line.trim_start_matches([',', ';', '"', ' ', '\t']).is_empty()
+        || ["#", "//", "%", "```", "sep="].iter().any(|mark| line.starts_with(mark))
+        || line.strip_prefix(';').is_some_and(|rest| !starts_with_depth(rest))
 }
 
-fn opcode(text: &str) -> Result<(String, &str), EpdError> {
-    let (word, rest) = split_word(text);
-    let is_opcode = word.starts_with(|first: char| first.is_ascii_alphabetic())
-        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    if !is_opcode {
-        return Err(EpdError::Opcode(excerpt(if word.is_empty() { text } else { word })));
-    }
-    let known = KNOWN_OPCODES.into_iter().find(|known| known.eq_ignore_ascii_case(word));
-    Ok((known.unwrap_or(word).to_owned(), rest))
+/// Whether the EPD standard defines this opcode, in any letter case.
+pub fn is_standard_opcode(word: &str) -> bool {
+    const OPCODES: &str = "acd acn acs am bm ce dm draw_accept draw_claim draw_offer draw_reject \
+        eco fmvn hmvc id nic noop pm pv rc resign sm sv tcgs tcri tcsi";
+    matches!(word.as_bytes(), [b'c' | b'C' | b'v' | b'V', b'0'..=b'9'])
+        || OPCODES.split(' ').any(|opcode| opcode.eq_ignore_ascii_case(word))
 }
 
-/// The operands up to the next semicolon, and the text from there on.
-fn operands<'a>(opcode: &str, mut rest: &'a str) -> Result<(Vec<Operand>, &'a str), EpdError> {
-    let mut operands = Vec::new();
+/// Whether `text` starts with the depth of a perft count, as `D1 20` does.
+pub fn starts_with_depth(text: &str) -> bool {
+    let word = text.trim_start().split(|mark: char| !mark.is_alphanumeric()).next();
+    word.and_then(|word| word.strip_prefix(['D', 'd'])).is_some_and(is_number)
+}
+
+fn starts_comment(text: &str) -> bool {
+    text.starts_with('#') || text.starts_with("//")
+}
+
+fn operation_length(text: &str) -> usize {
+    let (opcode, _) = split_word(text);
+    // Among free words, `am` and `#` are just words.
+    let is_free_text =
+        takes_text(opcode) || !is_standard_opcode(opcode) && !starts_with_depth(text);
+    let (mut rest, mut may_end) = (&text[opcode.len()..], false);
     loop {
         rest = rest.trim_start();
-        if rest.is_empty() || rest.starts_with(';') {
-            return Ok((operands, rest));
+        if rest.is_empty() || rest.starts_with(';') || may_end && starts_another(rest) {
+            return text.len() - rest.len();
         }
-        let (text, is_quoted);
-        if let Some(inside) = rest.strip_prefix(['"', '“']) {
-            let closing = if rest.starts_with('"') { '"' } else { '”' };
-            let end = string_end(inside, closing)
-                .ok_or_else(|| EpdError::UnclosedString(excerpt(opcode)))?;
-            (text, is_quoted) = (unescape(&inside[..end]), true);
-            rest = &inside[end + closing.len_utf8()..];
-        } else {
-            let word;
-            (word, rest) = split_word(rest);
-            (text, is_quoted) = (word.to_owned(), false);
-        }
-        operands.push(Operand { text, is_quoted });
+        let (operand, after) = next_operand(rest);
+        (rest, may_end) = (after, !is_free_text || matches!(operand, Operand::Quoted(_)));
+    }
+}
+
+/// Whether `text`, which follows an operand, is a comment or the next operation.
+fn starts_another(text: &str) -> bool {
+    let (word, rest) = split_word(text);
+    let rest = rest.trim_start();
+    // `c4` and `d4` are moves too, and `#` may be a mate sign that strayed from its move.
+    match word.as_bytes() {
+        [b'c' | b'C', b'1'..=b'8'] => rest.starts_with(['"', '“']),
+        [b'#'] => !rest.starts_with(';'),
+        _ if starts_with_depth(word) => is_number(split_word(rest).0),
+        _ => starts_comment(word) || is_standard_opcode(word),
+    }
+}
+
+enum Operand<'a> {
+    Word(&'a str),
+    /// What is between the quotes, with its escapes.
+    Quoted(&'a str),
+    /// A quote that nothing closes.
+    Unclosed,
+}
+
+/// The operand that starts `text`, and what follows it.
+fn next_operand(text: &str) -> (Operand<'_>, &str) {
+    let Some(inside) = text.strip_prefix(['"', '“']) else {
+        let (word, rest) = split_word(text);
+        return (Operand::Word(word), rest);
+    };
+    let closing = if text.starts_with('"') { '"' } else { '”' };
+    match string_end(inside, closing) {
+        Some(end) => (Operand::Quoted(&inside[..end]), &inside[end + closing.len_utf8()..]),
+        None => (Operand::Unclosed, &inside[inside.find(';').unwrap_or(inside.len())..]),
     }
 }
 
@@ -249,9 +323,21 @@ fn split_word(text: &str) -> (&str, &str) {
     text.split_at(text.find(ends_word).unwrap_or(text.len()))
 }
 
-fn add(epd: &mut Epd, opcode: String, operands: Vec<Operand>) -> Result<(), EpdError> {
-    let is_one_string = matches!(operands[..], [Operand { is_quoted: true, .. }]);
-    let words: Vec<_> = operands.into_iter().map(|operand| operand.text).collect();
+/// Adds the operation `opcode`, whose operands are `rest`.
+fn add(epd: &mut Epd, opcode: &str, mut rest: &str) -> Result<(), EpdError> {
+    let opcode =
+        if is_standard_opcode(opcode) { opcode.to_ascii_lowercase() } else { opcode.to_owned() };
+    let (mut words, mut is_one_string) = (Vec::new(), false);
+    while !rest.is_empty() {
+        let operand;
+        (operand, rest) = next_operand(rest.trim_start());
+        is_one_string = words.is_empty() && matches!(operand, Operand::Quoted(_));
+        words.push(match operand {
+            Operand::Word(word) => word.to_owned(),
+            Operand::Quoted(text) => unescape(text),
+            Operand::Unclosed => return Err(EpdError::UnclosedString(excerpt(&opcode))),
+        });
+    }
     let text = words.join(" ");
     let bad_move = |error| EpdError::Move(opcode.clone(), error);
 
@@ -275,7 +361,13 @@ fn add(epd: &mut Epd, opcode: String, operands: Vec<Operand>) -> Result<(), EpdE
     Ok(())
 }
 
+fn is_opcode(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_ascii_alphabetic())
+        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
 fn takes_text(opcode: &str) -> bool {
+    let opcode = opcode.to_ascii_lowercase();
     matches!(opcode.as_bytes(), b"id" | b"eco" | b"nic" | [b'c' | b'v', b'0'..=b'9'])
 }
 

@@ -72,7 +72,7 @@ pub fn looks_like_fen(line: &str) -> bool {
 
 /// Whether a line has a board's eight parts, or whole ranks of a damaged one. A title may have
 /// slashes too, in an address or a date, so one `8` is not enough: it may be August.
-fn holds_board(line: &str) -> bool {
+pub(crate) fn holds_board(line: &str) -> bool {
     let parts = line.split('/').map(str::trim);
     let has_eight_parts = parts.clone().count() == 8 && !line.contains("://");
     let mut ranks = parts.filter(|part| is_whole_rank(part));
@@ -282,11 +282,11 @@ fn is_dash(word: &str) -> bool {
     !word.is_empty() && word.trim_matches(DASHES).is_empty()
 }
 
-fn is_number(word: &str) -> bool {
+pub(crate) fn is_number(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn is_castling(word: &str) -> bool {
+pub(crate) fn is_castling(word: &str) -> bool {
     let is_right = |letter: char| matches!(letter.to_ascii_lowercase(), 'a'..='h' | 'k' | 'q');
     !word.is_empty() && word.chars().all(|letter| is_right(letter) || DASHES.contains(&letter))
 }

@@ -17,9 +17,25 @@ fn untidy_lines_are_written_back_tidy() {
         ("fmvn 9; pv 1. Ra7 Kd8 2. h4; noop;", "pv Ra7 Kd8 h4; noop; hmvc 0; fmvn 9;"),
         (r#"c0 "say \"hi\""; c1 "C:\";"#, r#"c0 "say \"hi\""; c1 "C:\\";"#),
         (r#"tcri a@b "A B"; ce -30;"#, r#"tcri a@b "A B"; ce -30;"#),
+        ("bm #1; 00:00;", "bm #1;"),
+        ("bm #2; 03:18@ C0/R0; PV: a1a8 e8e7; id x", r#"bm #2; id "x";"#),
+        (r#"bm Ra8+; - id "x";"#, r#"bm Ra8+; id "x";"#),
+        (r#"bm Ra8+ id "x";"#, r#"bm Ra8+; id "x";"#),
+        (
+            r#"id "x" bm h4 am h3 c1 "I am sure" ce 5"#,
+            r#"id "x"; bm h4; am h3; c1 "I am sure"; ce 5;"#,
+        ),
+        ("c0 I am #1; bm h4 // best", r#"c0 "I am #1"; bm h4;"#),
+        ("bm Ra8+", "bm Ra8+;"),
     ] {
         assert_eq!(read(untidy).unwrap().to_string(), format!("{FEN} {tidy}"));
     }
+}
+
+#[test]
+fn a_pawn_move_is_not_taken_for_an_opcode() {
+    let epd = Epd::read("startpos bm e4 c4 d4 c3 c0 \"open\"", FenReader::new()).unwrap();
+    assert_eq!((epd.best_moves().len(), epd.text("c0")), (4, Some("open")));
 }
 
 #[test]
@@ -34,12 +50,12 @@ fn mates_are_read_in_both_spellings() {
 fn an_error_names_the_operation() {
     for (text, start) in [
         ("bm Nf3;", "operation bm: 'Nf3' is illegal"),
-        ("bm h4 id \"x\";", "operation bm: 'id' is not a move"),
+        ("bm h4 best;", "operation bm: 'best' is not a move"),
         ("bm;", "operation bm: it needs a move"),
         ("pv Ra7 Ra6;", "operation pv: 'Ra6' is illegal"),
         ("id \"open;", "operation id: a string has no closing quote"),
         ("dm soon;", "operation dm: 'soon' is not a whole number"),
-        ("bm h4; 12;", "'12' is not an opcode"),
+        ("; 12; bm h4;", "'12' is not an opcode"),
     ] {
         let message = read(text).unwrap_err();
         assert!(message.starts_with(start), "{text}: {message}");

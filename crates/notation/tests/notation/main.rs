@@ -4,6 +4,7 @@ mod cases;
 mod diagram;
 mod epd;
 mod fen;
+mod list;
 mod pgn;
 mod random;
 mod san;
