@@ -13,6 +13,7 @@ mod not_unix;
 mod unix;
 
 use std::io;
+use std::path::PathBuf;
 
 #[cfg(target_os = "linux")]
 use linux as kernel;
@@ -25,8 +26,12 @@ use not_unix as family;
 #[cfg(unix)]
 use unix as family;
 
-pub use self::family::{MERGE_OUTPUT, Pipes, copy_link, path_from};
-pub use self::kernel::{CpuClock, OneCore, core_is_shared, shuffle_code};
+pub use self::family::{
+    FileStamp, MERGE_OUTPUT, Pipes, copy_link, path_from, raise_open_file_limit,
+};
+pub use self::kernel::{
+    CpuClock, OneCore, core_is_shared, files_in_use, resident_memory, shuffle_code,
+};
 
 /// The most that is read from a pipe at once.
 const CHUNK: usize = 64 << 10;
@@ -38,6 +43,28 @@ pub enum Stream {
     Stdout,
     /// Standard error.
     Stderr,
+}
+
+/// A file that a running program uses.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileInUse {
+    /// Its name.
+    pub path: PathBuf,
+    /// Where to read what the program got from it.
+    pub content: PathBuf,
+    /// What the program does with it.
+    pub usage: Usage,
+}
+
+/// What a program does with a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Usage {
+    /// The file is the program.
+    Executed,
+    /// It is mapped or open for reading only, or named on the command line.
+    Read,
+    /// It is mapped or open for writing.
+    Written,
 }
 
 /// So many MiB of zeroes for a hash table. They cost nothing until they are touched.

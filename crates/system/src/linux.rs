@@ -3,8 +3,10 @@
 mod cpu_clock;
 mod memory;
 mod one_core;
+mod processes;
 
 pub use self::cpu_clock::{CpuClock, core_is_shared};
 pub(crate) use self::memory::ask_for_huge_pages;
 pub use self::memory::shuffle_code;
 pub use self::one_core::OneCore;
+pub use self::processes::{files_in_use, resident_memory};

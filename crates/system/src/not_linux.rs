@@ -38,6 +38,14 @@ pub fn core_is_shared() -> bool {
     false
 }
 
+pub fn files_in_use(_leader: u32) -> Vec<crate::FileInUse> {
+    Vec::new()
+}
+
+pub fn resident_memory(_leader: u32) -> Option<u64> {
+    None
+}
+
 pub fn shuffle_code(_programs: &[PathBuf], _seed: u64) {}
 
 pub(crate) fn ask_for_huge_pages(_memory: &MmapMut) {}

@@ -11,6 +11,18 @@ pub use self::pipes::Pipes;
 
 pub const MERGE_OUTPUT: &[&str] = &[];
 
+/// Never made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileStamp(());
+
+impl FileStamp {
+    pub fn of(_file: &fs::Metadata) -> Option<Self> {
+        None
+    }
+}
+
+pub fn raise_open_file_limit() {}
+
 pub fn path_from(bytes: &[u8]) -> PathBuf {
     String::from_utf8_lossy(bytes).into_owned().into()
 }

@@ -4,16 +4,49 @@ mod guardian;
 mod pipes;
 
 use std::ffi::OsStr;
+use std::fs::Metadata;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use rustix::process::{Resource, getrlimit, setrlimit};
 
 pub use self::pipes::Pipes;
 
 /// The words that run a command with its standard error sent to its standard output. The shell
 /// reads none of the command, and holds the pipe open even if the command closes it.
 pub const MERGE_OUTPUT: &[&str] = &["/bin/sh", "-c", r#""$@" 2>&1; exit $?"#, "sh"];
+
+/// Tells a file from all others, and from itself after any change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileStamp {
+    device: u64,
+    inode: u64,
+    changed: SystemTime,
+}
+
+impl FileStamp {
+    /// None if the file has changed so lately that another change might get the same time.
+    pub fn of(file: &Metadata) -> Option<Self> {
+        const COARSEST_TICK: Duration = Duration::from_secs(2);
+        let since_1970 = Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec() as u32);
+        let changed = SystemTime::UNIX_EPOCH + since_1970;
+        let stamp = Self { device: file.dev(), inode: file.ino(), changed };
+        (changed.elapsed().ok()? > COARSEST_TICK).then_some(stamp)
+    }
+}
+
+/// Takes as many open files as the system allows. Each engine needs three.
+pub fn raise_open_file_limit() {
+    /// More than any match needs. Some programs that we start close every possible descriptor.
+    const AMPLE: u64 = 10_240;
+    let mut limit = getrlimit(Resource::Nofile);
+    let wanted = limit.maximum.map_or(AMPLE, |most| most.min(AMPLE));
+    limit.current = limit.current.map(|current| current.max(wanted));
+    let _ = setrlimit(Resource::Nofile, limit);
+}
 
 /// A path as another program printed it.
 pub fn path_from(bytes: &[u8]) -> PathBuf {

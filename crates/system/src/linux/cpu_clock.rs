@@ -1,11 +1,13 @@
 //! Processor time.
 
-#![expect(unsafe_code, reason = "the standard library has no processor clocks")]
+#![expect(unsafe_code, reason = "rustix has no clock of another process")]
 
+use std::hint;
 use std::time::{Duration, Instant};
-use std::{fs, hint};
 
-use libc::{clockid_t, pid_t};
+use libc::clockid_t;
+
+use super::processes;
 
 /// Longer than the scheduler lets one thread keep a core that another wants.
 const PROBE: Duration = Duration::from_millis(8);
@@ -26,16 +28,11 @@ pub fn core_is_shared() -> bool {
 impl CpuClock {
     /// The clock of the processes that are now in the group of `leader`.
     pub fn of_group(leader: u32) -> Self {
-        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-        let processes = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        let clocks = processes.filter_map(|process: pid_t| {
+        let clocks = processes::group(leader).filter_map(|process| {
             let mut clock = 0;
             // SAFETY: the only memory touched is `clock`.
-            let is_member = unsafe {
-                libc::getpgid(process) == leader as pid_t
-                    && libc::clock_getcpuclockid(process, &mut clock) == 0
-            };
-            is_member.then_some(clock)
+            let error = unsafe { libc::clock_getcpuclockid(process.as_raw_pid(), &mut clock) };
+            (error == 0).then_some(clock)
         });
         Self(clocks.collect())
     }

@@ -2,11 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsRawFd;
+use std::num::NonZero;
 use std::path::PathBuf;
 
-use libc::{POSIX_FADV_DONTNEED, POSIX_FADV_WILLNEED, c_int};
-use memmap2::{Advice, MmapMut};
+use memmap2::MmapMut;
+use rustix::fs::{Advice, fadvise};
 
 /// A program's code comes first in its file. The rest may be a network that is slow to read.
 const CODE_BYTES: u64 = 8 << 20;
@@ -23,12 +23,12 @@ pub fn shuffle_code(programs: &[PathBuf], seed: u64) {
     for file in &files {
         // Pages that have not reached the disk would stay.
         let _ = file.sync_data();
-        advise(file, 0, CODE_BYTES, POSIX_FADV_DONTNEED);
+        let _ = fadvise(file, 0, NonZero::new(CODE_BYTES), Advice::DontNeed);
         pieces.extend((0..CODE_BYTES / PIECE_BYTES).map(|nth| (file, nth * PIECE_BYTES)));
     }
     fastrand::Rng::with_seed(seed).shuffle(&mut pieces);
     for (file, start) in pieces {
-        advise(file, start, PIECE_BYTES, POSIX_FADV_WILLNEED);
+        let _ = fadvise(file, start, NonZero::new(PIECE_BYTES), Advice::WillNeed);
     }
     // Advice does not wait for the disk, and reading does.
     for file in files {
@@ -36,13 +36,7 @@ pub fn shuffle_code(programs: &[PathBuf], seed: u64) {
     }
 }
 
-#[expect(unsafe_code, reason = "the standard library gives no advice about files")]
-fn advise(file: &File, start: u64, length: u64, advice: c_int) {
-    // SAFETY: it touches no memory of ours.
-    unsafe { libc::posix_fadvise(file.as_raw_fd(), start as _, length as _, advice) };
-}
-
 /// Only a hint. Without huge pages, each probe of a table also misses in the address cache.
 pub(crate) fn ask_for_huge_pages(memory: &MmapMut) {
-    let _ = memory.advise(Advice::HugePage);
+    let _ = memory.advise(memmap2::Advice::HugePage);
 }

@@ -1,38 +1,31 @@
 //! Keeping a thread and the programs that it talks to on one core.
 
-#![expect(unsafe_code, reason = "the standard library has no affinity and no scheduling policies")]
+#![expect(unsafe_code, reason = "rustix has no scheduling policies")]
 
-use std::{fs, mem};
+use libc::{SCHED_BATCH, SCHED_OTHER, c_int};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-use libc::{SCHED_BATCH, SCHED_OTHER, c_int, cpu_set_t, pid_t};
+use super::processes;
 
 /// While it lives, this thread and the programs that it starts stay on one core.
 #[derive(Debug)]
 pub struct OneCore {
-    before: cpu_set_t,
-    only: cpu_set_t,
+    before: CpuSet,
+    only: CpuSet,
     guests: Vec<u32>,
     gives_way: bool,
 }
 
-const SET_BYTES: usize = size_of::<cpu_set_t>();
-const THIS_THREAD: pid_t = 0;
+const THIS_THREAD: libc::pid_t = 0;
 
 impl OneCore {
     /// Takes the core that this thread is on, unless the system forbids choosing.
     pub fn current() -> Option<Self> {
-        // SAFETY: the call has no arguments.
-        let core = usize::try_from(unsafe { libc::sched_getcpu() }).ok();
-        let (core, mut only) = (core.filter(|&core| core < 8 * SET_BYTES)?, no_cores());
-        // SAFETY: the core's bit lies within the set.
-        unsafe { libc::CPU_SET(core, &mut only) };
-        let before = cores_of(THIS_THREAD)?;
-        confine(THIS_THREAD, &only).then(|| Self {
-            before,
-            only,
-            guests: Vec::new(),
-            gives_way: false,
-        })
+        let mut only = CpuSet::new();
+        only.set(Some(sched_getcpu()).filter(|&core| core < CpuSet::MAX_CPU)?);
+        let before = sched_getaffinity(None).ok()?;
+        sched_setaffinity(None, &only).ok()?;
+        Some(Self { before, only, guests: Vec::new(), gives_way: false })
     }
 
     /// Brings running processes to the core. This thread then no longer interrupts them when it
@@ -47,13 +40,11 @@ impl OneCore {
     }
 
     /// A thread that has chosen its own cores is left alone.
-    fn move_guests(&self, from: &cpu_set_t, to: &cpu_set_t) {
-        let folders = self.guests.iter().flat_map(|id| fs::read_dir(format!("/proc/{id}/task")));
-        let entries = folders.flatten().flatten();
-        for thread in entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()) {
-            // SAFETY: the call only reads the two sets.
-            if cores_of(thread).is_some_and(|cores| unsafe { libc::CPU_EQUAL(&cores, from) }) {
-                confine(thread, to);
+    fn move_guests(&self, from: &CpuSet, to: &CpuSet) {
+        let threads = |guest| processes::numbered(format!("/proc/{guest}/task"));
+        for thread in self.guests.iter().flat_map(threads) {
+            if sched_getaffinity(Some(thread)).is_ok_and(|cores| cores == *from) {
+                let _ = sched_setaffinity(Some(thread), to);
             }
         }
     }
@@ -65,33 +56,18 @@ impl Drop for OneCore {
             set_policy(SCHED_OTHER);
         }
         self.move_guests(&self.only, &self.before);
-        confine(THIS_THREAD, &self.before);
+        let _ = sched_setaffinity(None, &self.before);
     }
-}
-
-fn no_cores() -> cpu_set_t {
-    // SAFETY: a set of cores is an array of integers, and zeroes make the empty set.
-    unsafe { mem::zeroed() }
-}
-
-fn cores_of(thread: pid_t) -> Option<cpu_set_t> {
-    let mut cores = no_cores();
-    // SAFETY: the size is that of the set.
-    (unsafe { libc::sched_getaffinity(thread, SET_BYTES, &mut cores) } == 0).then_some(cores)
-}
-
-fn confine(thread: pid_t, cores: &cpu_set_t) -> bool {
-    // SAFETY: the size is that of the set.
-    unsafe { libc::sched_setaffinity(thread, SET_BYTES, cores) == 0 }
 }
 
 fn set_policy(policy: c_int) -> bool {
     // SAFETY: the parameters are integers, which both policies want to be zero, and are only read.
-    unsafe { libc::sched_setscheduler(THIS_THREAD, policy, &mem::zeroed()) == 0 }
+    unsafe { libc::sched_setscheduler(THIS_THREAD, policy, &std::mem::zeroed()) == 0 }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
     use std::process::{Command, Stdio};
 
     use super::*;

@@ -1,11 +1,12 @@
 //! A child's pipes on Unix: `poll` on the caller's thread, and a process group to kill.
 
-#![expect(unsafe_code, reason = "the standard library has no poll, O_NONBLOCK or group kill")]
-
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::AsRawFd;
+use std::os::fd::AsFd;
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::guardian;
 use crate::{CHUNK, Stream};
@@ -23,11 +24,10 @@ impl Pipes {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         let child = guardian::spawn(command)?;
         let pipes = Self { child, chunk: vec![0; CHUNK].into(), is_killed: false };
-        // SAFETY: `fcntl` with these arguments touches no memory.
-        match unsafe { libc::fcntl(raw(&pipes.child.stdin), libc::F_SETFL, libc::O_NONBLOCK) } {
-            -1 => Err(io::Error::last_os_error()),
-            _ => Ok(pipes),
+        if let Some(stdin) = &pipes.child.stdin {
+            rustix::io::ioctl_fionbio(stdin, true)?;
         }
+        Ok(pipes)
     }
 
     /// Its process id.
@@ -56,26 +56,30 @@ impl Pipes {
         mut on_output: impl FnMut(Stream, &[u8]),
     ) -> io::Result<bool> {
         let Child { stdin, stdout, stderr, .. } = &mut self.child;
-        let watch = |fd, events| libc::pollfd { fd, events, revents: 0 };
-        let mut watched = [
-            watch(raw(stdout), libc::POLLIN),
-            watch(raw(stderr), libc::POLLIN),
-            watch(if to_write { raw(stdin) } else { -1 }, libc::POLLOUT),
+        let wanted = [
+            stdout.as_ref().map(|pipe| (pipe.as_fd(), PollFlags::IN)),
+            stderr.as_ref().map(|pipe| (pipe.as_fd(), PollFlags::IN)),
+            stdin.as_ref().filter(|_| to_write).map(|pipe| (pipe.as_fd(), PollFlags::OUT)),
         ];
-        let millis = limit.as_micros().div_ceil(1000).try_into().unwrap_or(libc::c_int::MAX);
-        // SAFETY: the pointer and the length are those of a live array.
-        let ready = unsafe { libc::poll(watched.as_mut_ptr(), watched.len() as _, millis) };
-        if ready < 0 {
-            let error = io::Error::last_os_error();
-            return if is_transient(&error) { Ok(true) } else { Err(error) };
+        let watched =
+            wanted.iter().flatten().map(|&(fd, flags)| PollFd::from_borrowed_fd(fd, flags));
+        let mut watched: Vec<_> = watched.collect();
+        match poll(&mut watched, limit.try_into().ok().as_ref()) {
+            Ok(0) => return Ok(false),
+            Ok(_) => {}
+            Err(error) if is_transient(&error.into()) => return Ok(true),
+            Err(error) => return Err(error.into()),
         }
-        if watched[0].revents != 0 {
+        let mut are_ready = watched.iter().map(|pipe| !pipe.revents().is_empty());
+        let [has_stdout, has_stderr, _] =
+            wanted.map(|pipe| pipe.is_some() && are_ready.next() == Some(true));
+        if has_stdout {
             on_output(Stream::Stdout, read(stdout, &mut self.chunk)?);
         }
-        if watched[1].revents != 0 {
+        if has_stderr {
             on_output(Stream::Stderr, read(stderr, &mut self.chunk)?);
         }
-        Ok(ready > 0)
+        Ok(true)
     }
 
     /// Whether more may come on standard output.
@@ -100,8 +104,7 @@ impl Pipes {
         if std::mem::replace(&mut self.is_killed, true) {
             return;
         }
-        // SAFETY: `killpg` touches no memory, and the group is the one that we made.
-        unsafe { libc::killpg(self.id() as libc::pid_t, libc::SIGKILL) };
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         let _ = self.child.kill();
         guardian::release(self.id());
         let _ = self.child.wait();
@@ -123,11 +126,6 @@ fn read<'a>(pipe: &mut Option<impl Read>, chunk: &'a mut [u8]) -> io::Result<&'a
         Err(error) => return Err(error),
     }
     Ok(&[])
-}
-
-/// `poll` passes over a negative descriptor.
-fn raw(pipe: &Option<impl AsRawFd>) -> libc::c_int {
-    pipe.as_ref().map_or(-1, AsRawFd::as_raw_fd)
 }
 
 fn is_transient(error: &io::Error) -> bool {
