@@ -1,25 +1,38 @@
+mod search;
+
 use std::fmt::Display;
 use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 
+use plyforge_movegen::Position;
+
+pub use self::search::{Answer, Patience};
+use crate::process::after;
 use crate::protocol::{Command, OptionKind, OptionSpec, Reply};
-use crate::{Error, ErrorKind, Flood, Launch, Process, printable};
+use crate::{Error, ErrorKind, Evidence, Flood, Identity, Launch, Process, printable};
 
 /// No greeting is longer, even with thousands of options to tune.
 const MAX_GREETING_LINES: usize = 100_000;
-const TIME_TO_QUIT: Duration = Duration::from_millis(500);
+const CHESS960: &str = "UCI_Chess960";
 
-/// A UCI engine that has shaken hands and taken its options. It is also a [`Process`].
+/// A UCI engine that has shaken hands and taken its options.
+///
+/// When it is dropped it is asked to quit, and has five seconds for that unless it has hung.
 ///
 /// ```no_run
-/// use std::time::{Duration, Instant};
-/// use plyforge_uci::{Engine, Launch};
+/// use std::ops::ControlFlow;
+/// use std::time::Duration;
+///
+/// use plyforge_movegen::Position;
+/// use plyforge_uci::{Engine, Launch, Limits, Patience, Root};
 ///
 /// let mut engine = Engine::start(&Launch::new("stockfish").option("Hash", "64"))?;
-/// let deadline = Instant::now() + Duration::from_secs(5);
-/// let best = engine.search("position startpos", "go depth 8", deadline, |info| println!("{info}"))?;
-/// assert!(best.starts_with("bestmove"));
-/// engine.quit();
+/// let (root, patience) = (Root::new(Position::START), Patience::Within(Duration::from_secs(5)));
+/// let answer = engine.search(&root, &Limits::depth(8), patience, |line, _| {
+///     println!("{line}");
+///     ControlFlow::Continue(())
+/// })?;
+/// assert!(Position::START.is_legal(answer.best_move));
 /// # Ok::<(), plyforge_uci::Error>(())
 /// ```
 #[derive(Debug)]
@@ -27,26 +40,63 @@ pub struct Engine {
     process: Process,
     name: Option<String>,
     options: Vec<OptionSpec>,
-    best_move: String,
+    settings: Vec<(String, String)>,
+    is_chess960: bool,
+    /// Whether the caller turned Chess960 on, so that it stays on for standard positions too.
+    keeps_chess960: bool,
+    /// The move that ended its last search in this game, as it was sent.
+    last_answer: String,
 }
 
 impl Engine {
     /// Starts the program, shakes hands, sets the launch's options, and waits until it is ready.
     pub fn start(launch: &Launch) -> Result<Self, Error> {
-        let process = Process::spawn(launch)?;
-        let mut engine =
-            Self { process, name: None, options: Vec::new(), best_move: String::new() };
+        let changed = |change| launch.error(ErrorKind::Changed(change));
+        // Also beforehand, since a program that has changed may not even start.
+        launch.identity.iter().try_for_each(|known| known.check_files()).map_err(changed)?;
+        let mut engine = Self {
+            process: Process::spawn(launch)?,
+            name: None,
+            options: Vec::new(),
+            settings: Vec::new(),
+            is_chess960: false,
+            keeps_chess960: false,
+            last_answer: String::new(),
+        };
         engine.shake_hands()?;
+        engine.process.obeys_quit = true;
         for (name, value) in launch.options() {
             engine.set_option(name, value)?;
         }
         engine.sync()?;
+        let check = |known: &Identity| known.check_running(engine.id());
+        launch.identity.as_deref().map_or(Ok(()), check).map_err(changed)?;
         Ok(engine)
     }
 
     /// The name that it gave, if any.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
+    }
+
+    /// Its process id, which is also that of its process group.
+    pub fn id(&self) -> u32 {
+        self.process.id()
+    }
+
+    /// How it was started.
+    pub fn launch(&self) -> &Launch {
+        self.process.launch()
+    }
+
+    /// The last command, the end of the answer to it, and the end of standard error.
+    pub fn evidence(&self) -> Evidence {
+        self.process.evidence()
+    }
+
+    /// What it is made of, with the options that it has by now.
+    pub fn identity(&self) -> Identity {
+        Identity::new(self.launch().files_with(&self.settings), self.id())
     }
 
     /// The options that it declared.
@@ -59,32 +109,56 @@ impl Engine {
         self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name.trim()))
     }
 
+    /// The options that have been set, in the order of their last setting.
+    pub fn settings(&self) -> &[(String, String)] {
+        &self.settings
+    }
+
     /// Sets a declared option, to a value that it takes. Engines ignore any other in silence.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
-        let command = self.option(name).ok_or_else(|| self.no_such_option(name));
-        let command = command.and_then(|option| setting(option, value));
-        self.process.send(command.map_err(|why| {
-            Error::new(self.launch(), ErrorKind::BadOption(why), crate::Evidence::default())
-        })?)
+        self.send_option(name, value)?;
+        if name.trim().eq_ignore_ascii_case(CHESS960) {
+            self.is_chess960 = value.eq_ignore_ascii_case("true");
+            self.keeps_chess960 = self.is_chess960;
+        }
+        Ok(())
     }
 
     /// Sends `ucinewgame`, and waits until it is ready.
     pub fn new_game(&mut self) -> Result<(), Error> {
-        self.queue(Command::NewGame);
-        self.sync()
+        self.announce_game()?;
+        self.await_ready(self.launch().timeout)
     }
 
-    /// Sends `isready`, and passes over all that comes before `readyok`.
-    pub fn sync(&mut self) -> Result<(), Error> {
-        self.send(Command::IsReady)?;
-        let deadline = self.deadline_from(Instant::now());
-        while !self.read_line(deadline)?.ends_with("readyok") {}
+    /// As [`Self::new_game`], with the variant of this position chosen first. A search chooses it
+    /// too, but may then be slowed by what the engine does about that.
+    pub fn new_game_from(&mut self, position: &Position) -> Result<(), Error> {
+        self.choose_variant(position)?;
+        self.new_game()
+    }
+
+    /// The first half of [`Self::new_game`], so that two engines can get ready at once.
+    pub fn announce_game(&mut self) -> Result<(), Error> {
+        self.last_answer.clear();
+        self.process.queue(Command::NewGame);
+        self.process.send(Command::IsReady)
+    }
+
+    /// Passes over all that comes before `readyok`.
+    pub fn await_ready(&mut self, time: Duration) -> Result<(), Error> {
+        let deadline = after(Instant::now(), time);
+        while !self.process.read_line(deadline)?.ends_with("readyok") {}
         Ok(())
     }
 
-    /// Sends two commands in one write, and returns the `bestmove` line. Each line before it goes
-    /// to `on_line`.
-    pub fn search(
+    /// Sends `isready`, and waits for the answer.
+    pub fn sync(&mut self) -> Result<(), Error> {
+        self.process.send(Command::IsReady)?;
+        self.await_ready(self.launch().timeout)
+    }
+
+    /// Sends two commands in one write, and returns the `bestmove` line.
+    pub fn search_text(
         &mut self,
         position: impl Display,
         go: impl Display,
@@ -96,26 +170,24 @@ impl Engine {
         loop {
             let line = self.process.read_line(deadline)?;
             if line.split_ascii_whitespace().next() == Some("bestmove") {
-                line.clone_into(&mut self.best_move);
-                return Ok(&self.best_move);
+                line.clone_into(&mut self.last_answer);
+                return Ok(&self.last_answer);
             }
             on_line(line);
         }
     }
 
-    /// Asks it to quit, and gives it half a second. Dropping it kills it at once.
-    pub fn quit(mut self) {
-        self.queue(Command::Stop);
-        if self.send(Command::Quit).is_ok() {
-            self.close_input();
-            let deadline = Instant::now() + TIME_TO_QUIT;
-            while self.read_line(deadline).is_ok() {}
-        }
+    /// The same as dropping it.
+    pub fn quit(self) {}
+
+    /// Asks it to quit, and waits this long, for a tool that runs it to write its findings.
+    pub fn quit_within(mut self, time: Duration) -> Result<(), Error> {
+        self.process.quit_within(time)
     }
 
     fn shake_hands(&mut self) -> Result<(), Error> {
-        self.send(Command::Uci)?;
-        let deadline = self.deadline_from(Instant::now());
+        self.process.send(Command::Uci)?;
+        let deadline = self.process.deadline_from(Instant::now());
         for _ in 0..MAX_GREETING_LINES {
             let line = self.process.read_line(deadline)?;
             match Reply::parse(line) {
@@ -126,7 +198,27 @@ impl Engine {
                 _ => {}
             }
         }
-        Err(self.error(ErrorKind::Flood(Flood::Lines(MAX_GREETING_LINES))))
+        Err(self.process.error(ErrorKind::Flood(Flood::Lines(MAX_GREETING_LINES))))
+    }
+
+    /// Turns Chess960 on or off to suit the position, and tells whether that was a change.
+    fn choose_variant(&mut self, position: &Position) -> Result<bool, Error> {
+        let is_wanted = position.is_chess960() || self.keeps_chess960;
+        let is_change = is_wanted != self.is_chess960;
+        if is_change {
+            self.send_option(CHESS960, if is_wanted { "true" } else { "false" })?;
+            self.is_chess960 = is_wanted;
+        }
+        Ok(is_change)
+    }
+
+    fn send_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let refuse = |why| self.launch().error(ErrorKind::BadOption(why));
+        let option = self.option(name).ok_or_else(|| refuse(self.no_such_option(name)))?;
+        let (name, value) = (option.name.clone(), accepted_value(option, value).map_err(refuse)?);
+        self.settings.retain(|setting| setting.0 != name);
+        self.settings.push((name.clone(), value.clone().unwrap_or_default()));
+        self.process.send(Command::SetOption { name, value })
     }
 
     fn no_such_option(&self, name: &str) -> String {
@@ -156,31 +248,33 @@ impl From<Engine> for Process {
     }
 }
 
-/// The command that gives `option` this value, or why it cannot have it.
-fn setting(option: &OptionSpec, value: &str) -> Result<Command, String> {
-    let set = |value: Option<&str>| Command::SetOption {
-        name: option.name.clone(),
-        value: value.map(str::to_owned),
-    };
+/// `value` as the option spells it, which is not at all for a button; or why it cannot have it.
+fn accepted_value(option: &OptionSpec, value: &str) -> Result<Option<String>, String> {
+    let is_meant = |word: &&str| word.eq_ignore_ascii_case(value);
     let (accepted, wanted) = match &option.kind {
-        OptionKind::Button => return Ok(set(None)),
-        OptionKind::String { .. } => return Ok(set(Some(value))),
+        OptionKind::Button => return Ok(None),
+        OptionKind::String { .. } => return Ok(Some(value.to_owned())),
         OptionKind::Check { .. } => (
-            ["true", "false"].into_iter().find(|word| word.eq_ignore_ascii_case(value)),
+            ["true", "false"].into_iter().find(is_meant).map(str::to_owned),
             "true or false".to_owned(),
         ),
-        // Tuners send fractions to spin options, and engines that are being tuned take them.
         &OptionKind::Spin { min, max, .. } => (
-            value.parse().is_ok_and(|n: f64| n >= min as f64 && n <= max as f64).then_some(value),
-            format!("a number from {min} to {max}"),
+            whole_number(value).filter(|n| (min..=max).contains(n)).map(|n| n.to_string()),
+            format!("a whole number from {min} to {max}"),
         ),
         OptionKind::Combo { choices, .. } => (
-            choices.iter().map(String::as_str).find(|choice| choice.eq_ignore_ascii_case(value)),
+            choices.iter().map(String::as_str).find(is_meant).map(str::to_owned),
             format!("one of {}", choices.join(", ")),
         ),
     };
-    accepted.map(|value| set(Some(value))).ok_or_else(|| {
+    accepted.map(Some).ok_or_else(|| {
         let [name, wanted, value] = [&option.name, &wanted, value].map(printable);
         format!("takes {wanted} for its option `{name}`, not `{value}`")
     })
+}
+
+/// Scripts also write `30.0` and `1e3`, which engines misread.
+fn whole_number(text: &str) -> Option<i64> {
+    let real = || text.parse().ok().filter(|real: &f64| real.fract() == 0.0);
+    text.parse().ok().or_else(|| real().map(|real| real as i64))
 }

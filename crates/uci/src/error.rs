@@ -2,6 +2,9 @@ use std::fmt;
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitStatus;
+use std::time::Duration;
+
+use crate::Change;
 
 /// What went wrong with a program, and the last that was heard from it.
 ///
@@ -35,6 +38,12 @@ pub enum ErrorKind {
     /// The command line is empty, or its quotes do not match.
     #[error("is not a command: {0}")]
     Command(&'static str),
+    /// Its name means one file here, and another on the `PATH`.
+    #[error("could be {} or {}; say which, by its path", .0.display(), .1.display())]
+    Ambiguous(PathBuf, PathBuf),
+    /// It is not what its [identity](crate::Launch::identity) says.
+    #[error("is not the engine that it was: {0}")]
+    Changed(Change),
     /// The program could not be started.
     #[error("did not start: {0}")]
     Start(io::Error),
@@ -44,6 +53,26 @@ pub enum ErrorKind {
     /// It is still running, but has not answered, or has stopped reading.
     #[error("did not answer in time")]
     Timeout,
+    /// Its search outlasted [`Patience::Within`](crate::Patience::Within).
+    #[error("had not answered after {stopped_at:.0?}, and {}", lateness(*.elapsed, *.has_answered))]
+    Overdue {
+        /// When it was told to stop, since the `go`.
+        stopped_at: Duration,
+        /// When it answered, or was given up.
+        elapsed: Duration,
+        /// If so, it is fit to search again.
+        has_answered: bool,
+    },
+    /// Its `bestmove` cannot be played.
+    #[error("gave `{answer}` as its best move, which is not legal in {fen}")]
+    IllegalMove {
+        /// The move as it was sent.
+        answer: String,
+        /// The position.
+        fen: String,
+        /// The time that the search took.
+        elapsed: Duration,
+    },
     /// It printed an endless line, or far more than any answer takes.
     #[error("floods its output: {0}")]
     Flood(Flood),
@@ -90,6 +119,17 @@ impl Error {
     /// The program and what it did, on one line.
     pub fn summary(&self) -> String {
         format!("`{}` {}", printable(&self.0.program), self.0.kind)
+    }
+
+    /// Whether the program is still running, and has only not answered yet.
+    pub fn is_timeout(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Timeout)
+    }
+
+    /// Whether the user asked for what cannot be, rather than the program failing.
+    pub fn is_bad_input(&self) -> bool {
+        use ErrorKind::{Ambiguous, BadOption, Changed, Command};
+        matches!(self.kind(), Command(_) | Ambiguous(..) | Changed(_) | BadOption(_))
     }
 
     pub(crate) fn is_good_exit(&self) -> bool {
@@ -155,6 +195,11 @@ fn last_lines(bytes: &[u8]) -> Vec<String> {
     let mut last: Vec<_> = lines.rev().take(MAX_LINES).map(printable).collect();
     last.reverse();
     last
+}
+
+fn lateness(elapsed: Duration, has_answered: bool) -> String {
+    let outcome = if has_answered { "answered" } else { "had still not answered" };
+    format!("when told to stop {outcome} after {elapsed:.0?}")
 }
 
 fn ending(status: Option<ExitStatus>) -> String {

@@ -3,9 +3,13 @@ use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{env, fmt, io};
+use std::{fmt, fs, io, iter};
 
-use crate::{Error, ErrorKind, Evidence, Log};
+use crate::identity::speaks_of_a_log;
+use crate::{Error, ErrorKind, Evidence, Identity, Log};
+
+/// Where Debian keeps engines. It is not on root's `PATH`.
+const GAMES: &str = "/usr/games";
 
 /// How to start an engine, as often as needed. As text, it is the command line.
 ///
@@ -24,14 +28,14 @@ pub struct Launch {
     dir: Option<PathBuf>,
     label: Option<String>,
     pub(crate) options: Vec<(String, String)>,
+    pub(crate) identity: Option<Arc<Identity>>,
     pub(crate) log: Option<Log>,
     pub(crate) timeout: Duration,
     pub(crate) should_stop: Arc<dyn Fn() -> bool + Send + Sync>,
 }
 
 impl Launch {
-    /// Runs `program`. A relative one is looked for in the engine's [directory](Self::dir) and then
-    /// in ours; a bare name also on the `PATH`, and in `/usr/games`, where Debian keeps engines.
+    /// Runs `program`, as [`Self::locate`] finds it.
     pub fn new(program: impl Into<PathBuf>) -> Self {
         Self {
             program: program.into(),
@@ -39,6 +43,7 @@ impl Launch {
             dir: None,
             label: None,
             options: Vec::new(),
+            identity: None,
             log: None,
             timeout: Duration::from_secs(10),
             should_stop: Arc::new(|| false),
@@ -71,8 +76,7 @@ impl Launch {
         tool: impl Into<PathBuf>,
         tool_args: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Self {
-        let (label, program) =
-            (self.short_name(), self.executable().unwrap_or(self.program.clone()));
+        let (label, program) = (self.short_name(), self.locate().unwrap_or(self.program.clone()));
         let args = tool_args.into_iter().map(Into::into).chain([program.into()]).chain(self.args);
         Self { program: tool.into(), args: args.collect(), label: Some(label), ..self }
     }
@@ -86,6 +90,11 @@ impl Launch {
     pub fn option(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.options.push((name.into(), value.into()));
         self
+    }
+
+    /// Has every start of the engine fail with [`ErrorKind::Changed`] unless it is still this one.
+    pub fn identity(self, identity: Identity) -> Self {
+        Self { identity: Some(Arc::new(identity)), ..self }
     }
 
     /// Records the whole exchange.
@@ -119,17 +128,46 @@ impl Launch {
         &self.args
     }
 
+    /// The [directory](Self::dir) in which it runs, unless that is ours.
+    pub fn directory(&self) -> Option<&Path> {
+        self.dir.as_deref()
+    }
+
+    /// The [log](Self::log), if it has one.
+    pub fn open_log(&self) -> Option<&Log> {
+        self.log.as_ref()
+    }
+
     /// The file that will be run, if there is one.
     pub fn executable(&self) -> Option<PathBuf> {
-        let mut folders: Vec<_> = self.dir.iter().cloned().collect();
-        let is_bare = self.program.parent() == Some(Path::new(""));
-        if is_bare {
-            folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+        self.locate().ok()
+    }
+
+    /// The absolute path of the file that will be run.
+    ///
+    /// A relative path starts from the engine's [directory](Self::dir), and from ours only if it
+    /// has none. A bare name is also looked for on the `PATH`, and in `/usr/games`.
+    pub fn locate(&self) -> Result<PathBuf, Error> {
+        if let Some(dir) = self.dir.as_ref().filter(|dir| !dir.is_dir()) {
+            let why = format!("there is no directory `{}` to run it in", dir.display());
+            return Err(self.cannot_start(io::ErrorKind::NotADirectory, why));
         }
-        folders.push(PathBuf::new());
-        folders.extend(is_bare.then(|| "/usr/games".into()));
-        let mut files = folders.iter().map(|folder| folder.join(&self.program));
-        path::absolute(files.find(|file| file.is_file())?).ok()
+        let is_bare = self.program.parent() == Some(Path::new(""));
+        let path = self.resolve(&self.program);
+        let on_path = is_bare.then(|| which::which(&self.program).ok()).flatten();
+        let in_games = || is_bare.then(|| which::which(Path::new(GAMES).join(&self.program)).ok());
+        match (which::which(&path).ok(), on_path) {
+            (Some(here), Some(other)) if self.dir.is_none() && differ(&here, &other) => {
+                Err(self.error(ErrorKind::Ambiguous(here, other)))
+            }
+            (Some(file), _) | (None, Some(file)) => Ok(self.resolve(&file)),
+            (None, None) => in_games().flatten().ok_or_else(|| self.not_found(&path)),
+        }
+    }
+
+    /// Its program, and the files that its arguments and options name, but for logs.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.files_with(&self.options)
     }
 
     /// The options to be set, in order.
@@ -147,32 +185,82 @@ impl Launch {
         self.label.clone().unwrap_or_else(|| file.to_string_lossy().into_owned())
     }
 
-    pub(crate) fn command(&self) -> io::Result<Command> {
-        let mut command = Command::new(self.executable().as_ref().unwrap_or(&self.program));
+    pub(crate) fn command(&self) -> Result<Command, Error> {
+        let mut command = Command::new(self.locate()?);
         command.args(&self.args);
         if let Some(dir) = &self.dir {
-            if !dir.is_dir() {
-                let why = format!("there is no directory `{}` to run it in", dir.display());
-                return Err(io::Error::new(io::ErrorKind::NotADirectory, why));
-            }
             command.current_dir(dir);
         }
         Ok(command)
     }
 
-    /// Puts the system's reason for not starting the program in words that say what to do.
-    pub(crate) fn start_error(&self, error: io::Error) -> Error {
-        let why = match (error.kind(), self.executable()) {
-            (io::ErrorKind::NotFound, None) => "there is no such program; check the path",
-            (io::ErrorKind::NotFound, Some(_)) => "the interpreter that it names is missing",
-            (io::ErrorKind::PermissionDenied, None) => "it is not a file that can be run",
-            (io::ErrorKind::PermissionDenied, Some(_)) => {
-                "it is not executable; use `chmod +x`, or put its interpreter before it"
-            }
-            _ => return Error::new(self, ErrorKind::Start(error), Evidence::default()),
-        };
-        Error::new(self, ErrorKind::Start(io::Error::new(error.kind(), why)), Evidence::default())
+    pub(crate) fn files_with(&self, options: &[(String, String)]) -> Vec<PathBuf> {
+        let words: Vec<_> = self.args.iter().map(|word| word.to_string_lossy()).collect();
+        // A file follows its flag, in the same word or the next.
+        let flags = iter::once("").chain(words.iter().map(|word| match word {
+            _ if word.starts_with('-') && !word.contains('=') => word,
+            _ => "",
+        }));
+        let arguments = flags.zip(words.iter().map(AsRef::as_ref));
+        let arguments = arguments.chain(words.iter().filter_map(|word| word.split_once('=')));
+        let named = arguments.chain(options.iter().map(|(name, value)| (&**name, &**value)));
+        let named = named.filter(|&(name, value)| {
+            let file = Path::new(value).file_name().unwrap_or_default();
+            !speaks_of_a_log(name) && !speaks_of_a_log(&file.to_string_lossy())
+        });
+        let files = named.map(|(_, value)| self.resolve(value.as_ref()));
+        self.locate().into_iter().chain(files.filter(|file| file.is_file())).collect()
     }
+
+    pub(crate) fn error(&self, kind: ErrorKind) -> Error {
+        Error::new(self, kind, Evidence::default())
+    }
+
+    /// Puts the system's reason for not starting a program that is there in plain words.
+    pub(crate) fn start_error(&self, error: io::Error) -> Error {
+        match error.kind() {
+            io::ErrorKind::NotFound => {
+                self.cannot_start(error.kind(), "the interpreter that it names is missing")
+            }
+            _ => self.error(ErrorKind::Start(error)),
+        }
+    }
+
+    /// A path as the engine would read it.
+    fn resolve(&self, path: &Path) -> PathBuf {
+        let path = self.dir.as_deref().unwrap_or(Path::new("")).join(path);
+        path::absolute(&path).unwrap_or(path)
+    }
+
+    fn not_found(&self, path: &Path) -> Error {
+        use io::ErrorKind::{NotFound, PermissionDenied};
+        match &self.dir {
+            _ if path.is_file() => self.cannot_start(
+                PermissionDenied,
+                "it is not executable; use `chmod +x`, or put its interpreter before it",
+            ),
+            _ if path.exists() => {
+                self.cannot_start(PermissionDenied, "it is not a file that can be run")
+            }
+            Some(dir) if self.program.is_file() => {
+                let why = format!(
+                    "there is no such program in its directory, `{}`; for the one in this \
+                     directory, give its whole path",
+                    dir.display()
+                );
+                self.cannot_start(NotFound, why)
+            }
+            _ => self.cannot_start(NotFound, "there is no such program; check the path"),
+        }
+    }
+
+    fn cannot_start(&self, kind: io::ErrorKind, why: impl Into<String>) -> Error {
+        self.error(ErrorKind::Start(io::Error::new(kind, why.into())))
+    }
+}
+
+fn differ(one: &Path, other: &Path) -> bool {
+    fs::read(one).ok() != fs::read(other).ok()
 }
 
 impl fmt::Display for Launch {

@@ -6,14 +6,20 @@
 
 mod engine;
 mod error;
+mod identity;
 mod launch;
+mod limits;
 mod log;
 pub mod perft;
 mod process;
 pub mod protocol;
+mod root;
 
-pub use engine::Engine;
+pub use engine::{Answer, Engine, Patience};
 pub use error::{Error, ErrorKind, Evidence, Flood, printable};
+pub use identity::{Change, Identity};
 pub use launch::Launch;
+pub use limits::{Clocks, Limits};
 pub use log::Log;
 pub use process::Process;
+pub use root::Root;

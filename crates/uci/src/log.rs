@@ -34,6 +34,15 @@ impl Log {
         Ok(Self(Arc::new(Shared { file, path, began: Instant::now() })))
     }
 
+    /// Whether a file that begins with this text is a log.
+    pub fn recognises(text: &str) -> bool {
+        let line = text.lines().next().unwrap_or_default();
+        line.split_once(' ').is_some_and(|(seconds, rest)| {
+            let is_mark = |word| matches!(word, ">" | "<" | "!" | "#");
+            seconds.contains('.') && seconds.parse::<f64>().is_ok() && rest.split(' ').any(is_mark)
+        })
+    }
+
     /// Adds lines of the caller's own, marked `#`.
     pub fn remark(&self, label: &str, text: &str) -> Result<(), ErrorKind> {
         self.record(label, '#', text.as_bytes())

@@ -3,7 +3,9 @@ mod output;
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::process::Stdio;
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -16,6 +18,9 @@ use crate::{Error, ErrorKind, Evidence, Flood, Launch};
 const SLICE: Duration = Duration::from_millis(20);
 /// The time that a program gets between closing a pipe and exiting.
 const LAST_WORDS: Duration = Duration::from_secs(1);
+
+/// A build that gathers a profile or coverage writes its files as it exits.
+const TIME_TO_QUIT: Duration = Duration::from_secs(5);
 
 /// A running program that speaks in lines. No read or write waits without a deadline.
 ///
@@ -44,27 +49,29 @@ pub struct Process {
     /// The deadline that has had its last look.
     expired: Option<Instant>,
     ending: Option<Option<std::process::ExitStatus>>,
+    /// Whether it is asked to quit, and waited for, before it is killed.
+    pub(crate) obeys_quit: bool,
+    /// Whether our last wait for it failed, so that there is no use in asking.
+    is_stuck: bool,
 }
 
 impl Process {
     /// Starts the program, and says nothing to it.
     pub fn spawn(launch: &Launch) -> Result<Self, Error> {
-        let spawn = || {
-            let mut command = launch.command()?;
-            Pipes::spawn(
-                command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()),
-            )
-        };
+        let mut command = launch.command()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let process = Self {
             launch: launch.clone(),
             label: launch.short_name(),
-            pipes: spawn().map_err(|error| launch.start_error(error))?,
+            pipes: Pipes::spawn(&mut command).map_err(|error| launch.start_error(error))?,
             output: Output::new(),
             queued: Vec::new(),
             sent: Vec::new(),
             mended: String::new(),
             expired: None,
             ending: None,
+            obeys_quit: false,
+            is_stuck: false,
         };
         if launch.log.is_some() {
             process.record('#', format!("started {launch}").as_bytes())?;
@@ -126,18 +133,19 @@ impl Process {
                 (None, None) => self.wait(deadline, false)?,
             }
         };
-        let bytes = self.output.bytes(line);
-        self.record('<', bytes)?;
-        let text = match str::from_utf8(bytes)
-            .map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from)
-        {
-            Cow::Borrowed(text) => text,
-            Cow::Owned(text) => {
-                self.mended = text;
-                &self.mended
-            }
-        };
-        Ok(text.trim_start_matches('\u{feff}').trim_ascii())
+        self.is_stuck = false;
+        self.text(line)
+    }
+
+    /// Shows `on_line` the lines that it has printed by now, and waits for no more.
+    pub fn read_waiting_lines(&mut self, mut on_line: impl FnMut(&str)) -> Result<(), Error> {
+        if self.ending.is_none() {
+            self.pump(Duration::ZERO, false)?;
+        }
+        while let Some(line) = self.output.take_line() {
+            on_line(self.text(line)?);
+        }
+        Ok(())
     }
 
     /// Closes its input, and shows `on_line` all that it prints, which may be up to `most_lines`.
@@ -159,6 +167,23 @@ impl Process {
         Err(self.error(ErrorKind::Flood(Flood::Lines(most_lines))))
     }
 
+    /// Sends `quit`, closes its input, and gives it this long to exit.
+    pub fn quit_within(&mut self, time: Duration) -> Result<(), Error> {
+        self.obeys_quit = false;
+        // An interrupted command gives its engines their time too.
+        self.launch.should_stop = Arc::new(|| false);
+        self.send("quit")?;
+        match self.read_to_end(after(Instant::now(), time), usize::MAX, |_| {}) {
+            Err(error) if !matches!(error.kind(), ErrorKind::Exited(_)) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends it at once, even if it is an [`Engine`](crate::Engine)'s.
+    pub fn kill(mut self) {
+        self.obeys_quit = false;
+    }
+
     /// The last command, the end of the answer to it, and the end of standard error.
     pub fn evidence(&self) -> Evidence {
         let (stdout, stderr) = self.output.tails();
@@ -171,8 +196,22 @@ impl Process {
 
     /// When the launch's time-out ends.
     pub(crate) fn deadline_from(&self, now: Instant) -> Instant {
-        const A_CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
-        now + self.launch.timeout.min(A_CENTURY)
+        after(now, self.launch.timeout)
+    }
+
+    fn text(&mut self, line: Range<usize>) -> Result<&str, Error> {
+        let bytes = self.output.bytes(line);
+        self.record('<', bytes)?;
+        let text = match str::from_utf8(bytes)
+            .map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from)
+        {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => {
+                self.mended = text;
+                &self.mended
+            }
+        };
+        Ok(text.trim_start_matches('\u{feff}').trim_ascii())
     }
 
     /// Waits once for something to happen.
@@ -182,10 +221,12 @@ impl Process {
             return Err(self.error(ErrorKind::Interrupted));
         }
         if let Some(flood) = self.output.flood(now) {
+            self.is_stuck = true;
             return Err(self.error(ErrorKind::Flood(flood)));
         }
         // One last look after the deadline, since it may be we who were held up.
         if now >= deadline && self.expired.replace(deadline) == Some(deadline) {
+            self.is_stuck = true;
             return Err(self.error(ErrorKind::Timeout));
         }
         let happened = self.pump(SLICE.min(deadline.saturating_duration_since(now)), to_write)?;
@@ -238,4 +279,19 @@ impl Process {
         let Some(log) = &self.launch.log else { return Ok(()) };
         log.record(&self.label, mark, text).map_err(|kind| self.error(kind))
     }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if self.obeys_quit && !self.is_stuck && self.ending.is_none() {
+            self.queue("stop");
+            let _ = self.quit_within(TIME_TO_QUIT);
+        }
+    }
+}
+
+/// A deadline that an `Instant` can hold, however long the time.
+pub(crate) fn after(now: Instant, time: Duration) -> Instant {
+    const A_CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
+    now + time.min(A_CENTURY)
 }

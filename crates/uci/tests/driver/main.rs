@@ -2,12 +2,19 @@
 
 #![cfg(unix)]
 
+mod identity;
+mod search;
+
 use std::io::{BufRead, BufReader};
+use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use plyforge_uci::{Engine, Error, ErrorKind, Launch, Log, Process};
+use plyforge_movegen::Position;
+use plyforge_uci::{
+    Answer, Engine, Error, ErrorKind, Launch, Limits, Log, Patience, Process, Root,
+};
 
 const ENGINE: &str = r#"while read -r line; do case $line in
     uci) printf 'id name Shell 1\r\noption name Hash type spin default 1 min 1 max 8\nuciok\n';;
@@ -15,6 +22,12 @@ const ENGINE: &str = r#"while read -r line; do case $line in
     go*) echo 'info depth 1'; echo grumble >&2; echo 'bestmove e2e4';;
     quit) exit;;
 esac; done"#;
+
+const PATIENT: Patience = Patience::Within(Duration::from_secs(60));
+
+fn best_move(answer: Result<Answer, Error>) -> String {
+    answer.unwrap().best_move.to_uci(false).to_string()
+}
 
 fn shell(script: &str) -> Launch {
     Launch::new("sh").args(["-c", script]).timeout(Duration::from_secs(60))
@@ -50,12 +63,14 @@ fn an_engine_shakes_hands_searches_and_is_logged() {
     assert_eq!((engine.name(), engine.options().len()), (Some("Shell 1"), 1));
 
     let mut lines = Vec::new();
-    let best = engine.search("position startpos", "go", in_a_minute(), |line| {
-        lines.push(line.to_owned());
-    });
-    assert_eq!(best.unwrap(), "bestmove e2e4");
+    let answer =
+        engine.search(&Root::new(Position::START), &Limits::depth(1), PATIENT, |line, _| {
+            lines.push(line.to_owned());
+            ControlFlow::Continue(())
+        });
+    assert_eq!(best_move(answer), "e2e4");
     assert_eq!(lines, ["info depth 1"]);
-    engine.quit();
+    drop(engine);
 
     let log = fs::read_to_string(file.path()).unwrap();
     for entry in ["a > setoption name Hash value 8\n", "a < uciok\n", "a ! grumble\n"] {
@@ -67,8 +82,20 @@ fn an_engine_shakes_hands_searches_and_is_logged() {
 fn options_are_checked_against_their_declarations() {
     let unknown = failure(&shell(ENGINE).option("Hush", "1")).to_string();
     assert!(unknown.ends_with("has no option `Hush`; it declares Hash"), "{unknown}");
-    let too_large = failure(&shell(ENGINE).option("Hash", "9")).to_string();
-    assert!(too_large.contains("a number from 1 to 8"), "{too_large}");
+    for bad in ["9", "2.5", "NaN", ""] {
+        let refusal = failure(&shell(ENGINE).option("Hash", bad)).to_string();
+        assert!(refusal.contains("a whole number from 1 to 8"), "{refusal}");
+    }
+    let engine = Engine::start(&shell(ENGINE).option("hash", "2.0")).unwrap();
+    assert_eq!(engine.settings(), [("Hash".to_owned(), "2".to_owned())]);
+}
+
+#[test]
+fn an_engine_has_time_to_write_its_files_as_it_exits() {
+    let dir = tempfile::tempdir().unwrap();
+    let script = ENGINE.replace("quit) exit", "quit) sleep 0.7; echo counts > profile; exit");
+    drop(Engine::start(&shell(&script).dir(dir.path())).unwrap());
+    assert_eq!(fs::read_to_string(dir.path().join("profile")).unwrap(), "counts\n");
 }
 
 #[test]

@@ -73,7 +73,7 @@ impl Machine {
         let deadline = Instant::now() + allowed.unwrap_or(NO_DEADLINE).min(NO_DEADLINE);
         let moves = game.moves().iter().map(|&mv| game.start().uci(mv));
         let position = Command::position(game.start(), moves);
-        let answer = self.engine.search(position, go, deadline, |line| {
+        let answer = self.engine.search_text(position, go, deadline, |line| {
             if let Some(Reply::Info(info)) = Reply::parse(line)
                 && info.multipv.is_none_or(|rank| rank == 1)
             {
