@@ -29,5 +29,6 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    plyforge_system::raise_open_file_limit();
     exit::code(Cli::parse().command.run())
 }

@@ -50,7 +50,7 @@ impl Draft {
 }
 
 /// Where a chain of links ends, though no file may be there yet.
-fn past_links(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn past_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..=MAX_LINKS {
         let Ok(target) = path.read_link() else { return Ok(path) };

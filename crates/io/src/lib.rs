@@ -13,6 +13,7 @@
 //! # Ok::<(), plyforge_io::Error>(())
 //! ```
 
+mod claims;
 mod decode;
 mod draft;
 mod error;
@@ -23,6 +24,7 @@ mod source;
 mod whole;
 mod zip;
 
+pub use claims::{ClaimError, Claims, FileKind};
 pub use draft::Draft;
 pub use error::{Cause, Error};
 pub use input::{Input, display_name, read_text};

@@ -64,6 +64,6 @@ pub fn check_replaceable(path: &Path) -> io::Result<()> {
     Draft::of(path).map(drop)
 }
 
-fn is_device_or_pipe(path: &Path) -> bool {
+pub(crate) fn is_device_or_pipe(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }

@@ -4,10 +4,14 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::Context;
+use plyforge_io::FileKind;
 use plyforge_uci::{ErrorKind, Launch, Log};
 
 use crate::exit::{Blame, Failure};
 use crate::interrupt;
+use crate::report::files;
+
+pub(crate) const LOG: FileKind = FileKind::new("a log of an engine", Log::recognises);
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct EngineFlags {
@@ -54,6 +58,7 @@ impl EngineFlags {
             }
             launch = launch.dir(dir);
         }
+        files::claim(|claims| launch.files().iter().try_for_each(|file| claims.engine(file)))?;
         if let Some(log) = self.log()? {
             launch = launch.log(log);
         }
@@ -70,6 +75,7 @@ impl EngineFlags {
 
     fn log(&self) -> Result<Option<Log>, Failure> {
         if let (Some(path), None) = (&self.log, self.open_log.get()) {
+            files::output("--log", Some(path), LOG)?;
             let log = Log::create(path).with_context(|| format!("cannot write {}", path.display()));
             let _ = self.open_log.set(log.cannot_run()?);
         }
@@ -86,7 +92,7 @@ pub(crate) fn own() -> Result<Launch, Failure> {
 /// Blames the user for a bad command line or option, and the engine for the rest.
 pub(crate) fn failure(error: plyforge_uci::Error) -> Failure {
     match error.kind() {
-        ErrorKind::Command(_) | ErrorKind::BadOption(_) => Failure::BadInput(error.into()),
+        _ if error.is_bad_input() => Failure::BadInput(error.into()),
         ErrorKind::Interrupted => interrupt::failure(),
         _ => Failure::CannotRun(error.into()),
     }

@@ -1,16 +1,56 @@
-//! The files that flags name for reports.
+//! The files that a command names. All are claimed before any work, so that a slip of the
+//! keyboard destroys nothing and is found at once.
 
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, anyhow};
+use plyforge_io::{ClaimError, Claims, FileKind};
 
 use crate::exit::{Blame, Failure};
-use crate::report::output;
+use crate::report::{html, output};
 
-/// A file that a report will go to. Making one checks the path, so that a slip of the keyboard
-/// is found before the work and not after it.
+/// A process runs one command, and these are that command's.
+static CLAIMS: Mutex<Claims> = Mutex::new(Claims::new());
+
+#[allow(dead_code)]
+pub(crate) const JUNIT: FileKind =
+    FileKind::new("a JUnit report", |head| head.starts_with('<') && head.contains("<testsuite"));
+#[allow(dead_code)]
+pub(crate) const PAGE: FileKind = FileKind::new("a page of Plyforge's", html::recognises);
+#[allow(dead_code)]
+pub(crate) const SVG: FileKind =
+    FileKind::new("an SVG picture", |head| head.starts_with('<') && head.contains("<svg"));
+
+/// Adds to the command's claims.
+pub(crate) fn claim(
+    add: impl FnOnce(&mut Claims) -> Result<(), ClaimError>,
+) -> Result<(), Failure> {
+    match add(&mut CLAIMS.lock().unwrap_or_else(PoisonError::into_inner)) {
+        unwritable @ Err(ClaimError::Unwritable(..)) => unwritable.cannot_run(),
+        claimed => claimed.bad_input(),
+    }
+}
+
+/// Claims the files that the command reads.
+pub(crate) fn inputs(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
+    claim(|claims| paths.into_iter().try_for_each(|path| claims.input(path.as_ref())))
+}
+
+/// Claims the file that `flag` names, if it is given. `-` is standard output.
+pub(crate) fn output(
+    flag: &str,
+    path: Option<&Path>,
+    kind: FileKind,
+) -> Result<Option<OutputFile>, Failure> {
+    let Some(path) = path else { return Ok(None) };
+    claim(|claims| claims.output(flag, path, kind))?;
+    Ok(Some(OutputFile { path: path.to_owned() }))
+}
+
+/// A file that a report will go to.
 #[derive(Clone, Debug)]
 pub(crate) struct OutputFile {
     path: PathBuf,

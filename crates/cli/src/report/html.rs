@@ -33,3 +33,9 @@ mod tests {
         assert!(page.contains("<p>&lt;script&gt;{{ 1 + 1 }}</p>") && !page.contains("<script"));
     }
 }
+
+/// Whether a file that begins with this text is one of our pages, and not one of the user's own.
+pub(crate) fn recognises(text: &str) -> bool {
+    let frame = include_str!("html/frame.html");
+    text.starts_with(frame.split_once("<title>").map_or(frame, |(opening, _)| opening))
+}
