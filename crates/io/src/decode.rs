@@ -1,91 +1,116 @@
 //! Turning bytes into clean text, a block at a time.
 
-use encoding_rs::WINDOWS_1252;
+use std::io::{self, Cursor, Read};
+use std::ops::Range;
 
-use crate::{Cause, sniff};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::unpack::Bytes;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// Ends files written under DOS.
 const CONTROL_Z: u8 = 0x1a;
+/// The detector takes a word or two of Russian for Hebrew, and is too slow for a whole file.
+const SAMPLE_BYTES: Range<usize> = 48..1024;
 
-pub(crate) struct Decoder {
-    encoding: Encoding,
-    cleaner: Cleaner,
+/// The same bytes, but UTF-8 in place of UTF-16.
+pub(crate) fn without_utf16(mut bytes: Bytes) -> io::Result<Bytes> {
+    let mut start = Vec::new();
+    bytes.by_ref().take(256).read_to_end(&mut start)?;
+    // With no byte order mark, it shows in the zero beside each ASCII character.
+    let has_zeros = |side: usize| {
+        let is_ascii = |unit: &&[u8]| unit[side] == 0 && unit[1 - side] >= b'\t';
+        start.chunks_exact(2).filter(is_ascii).count() > 1 + start.len() / 4
+    };
+    let unmarked = [UTF_16BE, UTF_16LE].into_iter().zip(0..).find(|&(_, side)| has_zeros(side));
+    let mut builder = DecodeReaderBytesBuilder::new();
+    builder.encoding(unmarked.map(|(encoding, _)| encoding)).utf8_passthru(true);
+    Ok(Box::new(builder.build(Cursor::new(start).chain(bytes))))
 }
 
-enum Encoding {
-    /// UTF-8, with Windows-1252 wherever it is not: joined files often mix the two.
-    Narrow {
-        unfinished: Vec<u8>,
-    },
-    Wide(encoding_rs::Decoder),
+/// Real text files hold a few control characters, and some end each line with a NUL.
+pub(crate) fn is_binary(start: &[u8]) -> bool {
+    let start = &start[..start.len().min(1024)];
+    let count = |is_odd: fn(&&u8) -> bool| start.iter().filter(is_odd).count();
+    let controls = count(|byte| matches!(byte, 1..=8 | 0x0e..=0x19 | 0x1c..=0x1f));
+    controls > 1 + start.len() / 50 || count(|&&byte| byte == 0) > 1 + start.len() / 3
 }
 
-impl Decoder {
-    pub(crate) fn for_text_starting(start: &[u8]) -> Result<Self, Cause> {
-        let encoding = match sniff::wide_encoding(start)? {
-            Some(wide) => Encoding::Wide(wide.new_decoder_without_bom_handling()),
-            None => Encoding::Narrow { unfinished: Vec::new() },
-        };
-        Ok(Self { encoding, cleaner: Cleaner::default() })
-    }
-
-    /// Appends the text of `block`, keeping back a character that the next block finishes.
-    pub(crate) fn decode(&mut self, block: &[u8], is_last: bool, text: &mut String) {
-        let mut push = |piece: &str| self.cleaner.push(piece, text);
-        match &mut self.encoding {
-            Encoding::Narrow { unfinished } if unfinished.is_empty() => {
-                *unfinished = decode_narrow(block, is_last, push).to_vec();
-            }
-            Encoding::Narrow { unfinished } => {
-                unfinished.extend_from_slice(block);
-                *unfinished = decode_narrow(unfinished, is_last, push).to_vec();
-            }
-            Encoding::Wide(decoder) => {
-                // Two bytes give at most three, so there is room for the whole block.
-                let mut decoded = String::with_capacity(2 * block.len() + 16);
-                let _ = decoder.decode_to_string(block, &mut decoded, is_last);
-                push(&decoded);
-            }
-        }
-    }
-
-    /// Ends the last line, so that another file can follow.
-    pub(crate) fn end_line(&self, text: &mut String) {
-        if self.cleaner.is_inside_line {
-            text.push('\n');
-        }
-    }
-}
-
-/// Passes the text to `push`, and returns the bytes of an unfinished last character.
-fn decode_narrow(mut bytes: &[u8], is_last: bool, mut push: impl FnMut(&str)) -> &[u8] {
-    loop {
-        let error = match str::from_utf8(bytes) {
-            Ok(text) => {
-                push(text);
-                return &[];
-            }
-            Err(error) => error,
-        };
-        let (valid, rest) = bytes.split_at(error.valid_up_to());
-        push(str::from_utf8(valid).unwrap_or_default());
-        if error.error_len().is_none() && !is_last {
-            return rest;
-        }
-        push(&WINDOWS_1252.decode_without_bom_handling(&rest[..1]).0);
-        bytes = &rest[1..];
-    }
-}
-
-/// Unifies line ends, and drops what only marks the start or the end of something.
+/// Decodes UTF-8, and each line that is not UTF-8 from a code page, since joined files mix them.
+///
+/// Chess files are nearly all ASCII, which leaves a detector too little to tell one Latin code page
+/// from another. So accented Latin is Windows-1252, and only other alphabets are detected.
 #[derive(Default)]
-struct Cleaner {
+pub(crate) struct Decoder {
+    /// Distinct words in another alphabet.
+    sample: Vec<u8>,
+    alphabet: Option<&'static Encoding>,
     follows_return: bool,
     is_inside_line: bool,
 }
 
-impl Cleaner {
+impl Decoder {
+    /// Appends the text of `block`, which must not end inside a character.
+    pub(crate) fn decode(&mut self, block: &[u8], text: &mut String) {
+        if let Ok(block) = str::from_utf8(block) {
+            return self.push(block, text);
+        }
+        let lines: Vec<_> = lines_not_in_utf8(block).collect();
+        self.detect(lines.iter().flat_map(|line| words(&block[line.clone()])));
+        let mut done = 0;
+        for line in lines {
+            self.push(str::from_utf8(&block[done..line.start]).unwrap_or_default(), text);
+            done = line.end;
+            self.decode_line(&block[line], text);
+        }
+        self.push(str::from_utf8(&block[done..]).unwrap_or_default(), text);
+    }
+
+    /// Ends the last line, so that another file can follow.
+    pub(crate) fn end_line(&self, text: &mut String) {
+        if self.is_inside_line {
+            text.push('\n');
+        }
+    }
+
+    fn detect<'a>(&mut self, words: impl Iterator<Item = &'a [u8]>) {
+        let known = self.sample.len();
+        for word in words {
+            if self.sample.len() >= SAMPLE_BYTES.end {
+                break;
+            }
+            if is_another_alphabet(word) && memchr::memmem::find(&self.sample, word).is_none() {
+                self.sample.extend(word.iter().take(SAMPLE_BYTES.end).chain(b" "));
+            }
+        }
+        if self.sample.len() > known {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&self.sample, false);
+            let guess = detector.guess(None, Utf8Detection::Deny);
+            let is_sure = self.sample.len() >= SAMPLE_BYTES.start;
+            self.alphabet = Some(if is_sure { guess } else { WINDOWS_1251 });
+        }
+    }
+
+    fn decode_line(&mut self, line: &[u8], text: &mut String) {
+        let code_page = match self.alphabet {
+            Some(alphabet)
+                if !alphabet.is_single_byte() || words(line).any(is_another_alphabet) =>
+            {
+                return self.push(&alphabet.decode_without_bom_handling(line).0, text);
+            }
+            Some(alphabet) if !words(line).any(is_accented_latin) => alphabet,
+            _ => WINDOWS_1252,
+        };
+        for chunk in line.utf8_chunks() {
+            self.push(chunk.valid(), text);
+            self.push(&code_page.decode_without_bom_handling(chunk.invalid()).0, text);
+        }
+    }
+
+    /// Unifies line ends, and drops what only marks the start or the end of something.
     fn push(&mut self, piece: &str, text: &mut String) {
         if memchr::memchr(BYTE_ORDER_MARK.as_bytes()[0], piece.as_bytes()).is_some() {
             piece.split(BYTE_ORDER_MARK).for_each(|part| self.push_unmarked(part, text));
@@ -114,4 +139,43 @@ impl Cleaner {
             (self.follows_return, self.is_inside_line) = (false, !piece.ends_with('\n'));
         }
     }
+}
+
+/// How much of a block to decode before more is read: whole lines, or else whole characters.
+pub(crate) fn whole_lines(block: &[u8]) -> usize {
+    let line_end = memchr::memrchr2(b'\n', b'\r', block);
+    let word_end = || block.iter().rposition(|&byte| byte < b'0');
+    let last_character = || block.iter().rposition(|byte| !(0x80..0xc0).contains(byte));
+    let end = line_end.or_else(word_end).map(|at| at + 1).or_else(last_character);
+    end.filter(|&end| end > 0).unwrap_or(block.len())
+}
+
+fn lines_not_in_utf8(block: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let at = end + Encoding::utf8_valid_up_to(&block[end..]);
+        let start = memchr::memrchr2(b'\n', b'\r', &block[..at]).map_or(0, |before| before + 1);
+        end = memchr::memchr2(b'\n', b'\r', &block[at..]).map_or(block.len(), |after| at + after);
+        (at < block.len()).then_some(start..end)
+    })
+}
+
+/// The words that are not ASCII.
+fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let words = line.split(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
+    words.filter(|word| !word.is_ascii())
+}
+
+/// Code pages keep their letters above their punctuation.
+fn letters(word: &[u8]) -> usize {
+    word.iter().filter(|&&byte| byte >= 0xc0).count()
+}
+
+fn is_another_alphabet(word: &[u8]) -> bool {
+    letters(word) >= 2 && !word.iter().any(u8::is_ascii) && Encoding::utf8_valid_up_to(word) == 0
+}
+
+/// A Russian move has Latin letters too, but fewer: `Кxf3`.
+fn is_accented_latin(word: &[u8]) -> bool {
+    letters(word) > 0 && word.iter().filter(|byte| byte.is_ascii()).count() > 2
 }

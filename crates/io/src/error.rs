@@ -24,10 +24,10 @@ pub enum Cause {
     #[error("this is a folder; name a file in it")]
     Folder,
     /// It is not text.
-    #[error("this is a binary file, not text")]
+    #[error("this is not text, plain or in gzip, zstd or zip; unpack any other archive first")]
     Binary,
-    /// It is in this known format, which is not read.
-    #[error("this is {0}, which cannot be read; give plain text, gzip, zstd or zip")]
+    /// It is a zip archive that cannot be read, for this reason.
+    #[error("the zip archive cannot be read ({0}); unpack it first")]
     Unsupported(&'static str),
     /// Its compressed data, in this format, is broken.
     #[error("the {0} data is damaged or cut short ({1})")]

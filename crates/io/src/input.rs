@@ -1,10 +1,9 @@
 use std::fmt;
-use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use crate::decode::Decoder;
-use crate::source::Source;
+use crate::decode::{self, Decoder};
+use crate::unpack::{Bytes, Package, Stored};
 use crate::{Cause, Error, Progress};
 
 const BLOCK: usize = 64 << 10;
@@ -34,10 +33,10 @@ pub fn display_name(path: impl AsRef<Path>) -> String {
 /// ```
 pub struct Input {
     name: String,
-    progress: Progress,
-    source: Source,
-    /// `None` until the first block of a file shows its encoding.
-    decoder: Option<Decoder>,
+    package: Package,
+    /// The file of the package that is being read.
+    file: Option<(Bytes, Decoder)>,
+    /// Bytes that are not yet decoded.
     block: Vec<u8>,
     text: String,
     consumed: usize,
@@ -54,10 +53,7 @@ impl Input {
         if is_standard_input(path) {
             return Self::from_reader(name, io::stdin());
         }
-        match open_file(path) {
-            Ok((file, size)) => Self::new(name, file, size),
-            Err(cause) => Err(Error { name, cause }),
-        }
+        Self::new(name, Stored::open(path))
     }
 
     /// Reads from anything. Errors call it `name`.
@@ -65,7 +61,7 @@ impl Input {
         name: impl Into<String>,
         reader: impl Read + Send + 'static,
     ) -> Result<Self, Error> {
-        Self::new(name.into(), reader, None)
+        Self::new(name.into(), Ok(Stored::Stream(Box::new(reader))))
     }
 
     /// Makes reading fail once the file has expanded to more than `bytes`.
@@ -81,7 +77,7 @@ impl Input {
 
     /// A handle that follows the reading.
     pub fn progress(&self) -> Progress {
-        self.progress.clone()
+        self.package.progress()
     }
 
     /// All the text that is left.
@@ -94,19 +90,13 @@ impl Input {
         Ok(whole)
     }
 
-    fn new(
-        name: String,
-        reader: impl Read + Send + 'static,
-        size: Option<u64>,
-    ) -> Result<Self, Error> {
-        let progress = Progress::new(size);
-        match Source::new(progress.watch(reader)) {
+    fn new(name: String, stored: Result<Stored, Cause>) -> Result<Self, Error> {
+        match stored.and_then(Package::open) {
             Err(cause) => Err(Error { name, cause }),
-            Ok(source) => Ok(Self {
+            Ok(package) => Ok(Self {
                 name,
-                progress,
-                source,
-                decoder: None,
+                package,
+                file: None,
                 block: Vec::with_capacity(BLOCK),
                 text: String::new(),
                 consumed: 0,
@@ -129,27 +119,37 @@ impl Input {
     }
 
     fn decode_block(&mut self) -> Result<(), Cause> {
-        self.source.read_block(&mut self.block, BLOCK)?;
-        self.expanded += self.block.len() as u64;
-        // A plain file's size is known, so there is no need to read up to the limit.
-        let size = self.progress.total().filter(|_| matches!(self.source, Source::Plain(_)));
-        if self.expanded.max(size.unwrap_or(0)) > self.limit {
+        let is_first = self.file.is_none();
+        let (mut bytes, mut decoder) = match self.file.take() {
+            Some(file) => file,
+            None => (self.next_file()?, Decoder::default()),
+        };
+        let room = BLOCK - self.block.len();
+        let read = bytes.by_ref().take(room as u64).read_to_end(&mut self.block);
+        self.expanded += read.map_err(|error| self.package.blame(error))? as u64;
+        if self.expanded > self.limit {
             return Err(Cause::TooLarge(self.limit));
         }
-        let mut decoder = match self.decoder.take() {
-            Some(decoder) => decoder,
-            None => Decoder::for_text_starting(&self.block)?,
-        };
+        if is_first && decode::is_binary(&self.block) {
+            return Err(Cause::Binary);
+        }
         let is_last = self.block.len() < BLOCK;
-        decoder.decode(&self.block, is_last, &mut self.text);
+        let end = if is_last { self.block.len() } else { decode::whole_lines(&self.block) };
+        decoder.decode(&self.block[..end], &mut self.text);
+        self.block.drain(..end);
         if !is_last {
-            self.decoder = Some(decoder);
-        } else if self.source.next_file()? {
+            self.file = Some((bytes, decoder));
+        } else if self.package.has_more() {
             decoder.end_line(&mut self.text);
         } else {
             self.finished = true;
         }
         Ok(())
+    }
+
+    fn next_file(&mut self) -> Result<Bytes, Cause> {
+        let bytes = self.package.next_file(self.limit)?;
+        decode::without_utf16(bytes).map_err(|error| self.package.blame(error))
     }
 }
 
@@ -182,12 +182,4 @@ impl fmt::Debug for Input {
 
 fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == "-"
-}
-
-fn open_file(path: &Path) -> Result<(File, Option<u64>), Cause> {
-    let metadata = path.metadata()?;
-    if metadata.is_dir() {
-        return Err(Cause::Folder);
-    }
-    Ok((File::open(path)?, metadata.is_file().then_some(metadata.len())))
 }

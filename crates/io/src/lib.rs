@@ -1,8 +1,8 @@
 //! Opens text files as people have them, and gives clean UTF-8.
 //!
-//! gzip, zstd and zip are recognised by content, as are UTF-8, UTF-16 and Windows-1252. Every line
-//! of the result ends in `\n`; byte order marks and stray NULs are gone. The path `-` is standard
-//! input.
+//! gzip, zstd and zip are recognised by content, as are UTF-8, UTF-16, Windows-1252 and the code
+//! pages of other alphabets. Every line of the result ends in `\n`; byte order marks and stray NULs
+//! are gone. The path `-` is standard input.
 //!
 //! ```
 //! use plyforge_io::Input;
@@ -18,15 +18,12 @@ mod decode;
 mod draft;
 mod error;
 mod input;
-mod progress;
-mod sniff;
-mod source;
+mod unpack;
 mod whole;
-mod zip;
 
 pub use claims::{ClaimError, Claims, FileKind};
 pub use draft::Draft;
 pub use error::{Cause, Error};
 pub use input::{Input, display_name, read_text};
-pub use progress::Progress;
+pub use unpack::{Progress, is_paperwork};
 pub use whole::{check_replaceable, read, replace};

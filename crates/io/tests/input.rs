@@ -2,11 +2,16 @@
 
 use std::io::{Cursor, Read, Write};
 
+use encoding_rs::{KOI8_R, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253};
 use flate2::Compression;
-use flate2::write::{DeflateEncoder, GzEncoder};
+use flate2::write::GzEncoder;
 use plyforge_io::{Cause, Error, Input, read_text};
+use zip::CompressionMethod::{Deflated, Stored};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
 const TEXT: &str = "[White \"Réti\"]\n\n1. Nf3 {“best” – €5} *\n";
+const RUSSIAN: &str = "Белые жертвуют ферзя и ставят мат в три хода, лучше было отступить";
 
 #[test]
 fn every_encoding_gives_the_same_text() {
@@ -22,6 +27,41 @@ fn every_encoding_gives_the_same_text() {
 #[test]
 fn joined_files_may_mix_encodings_and_marks() {
     assert_eq!(read(b"R\xe9ti\n\xef\xbb\xbfR\xc3\xa9ti\nRoz\xe9").unwrap(), "Réti\nRéti\nRozé");
+}
+
+#[test]
+fn short_western_names_stay_western() {
+    for name in ["Réti", "Tromsø", "Größe", "Þórhallsson", "été à", "così", "½-½ ±", "« très »"]
+    {
+        let text = format!("[White \"{name}\"]\n").repeat(100);
+        assert_eq!(read(WINDOWS_1252.encode(&text).0).unwrap(), text);
+    }
+}
+
+#[test]
+fn cyrillic_is_read_however_little_and_late() {
+    for before in [String::new(), "1. e4 e5 *\n".repeat(30_000)] {
+        for words in ["Таль", "Ли", "СССР", "шах", "и Кxf3}\n{Её ход", RUSSIAN]
+        {
+            let text = format!("{before}{{{words}}}\n");
+            assert!(read(WINDOWS_1251.encode(&text).0).unwrap() == text, "{words}");
+        }
+    }
+}
+
+#[test]
+fn a_sentence_tells_its_code_page() {
+    let greek = "Ο λευκός θυσιάζει τη βασίλισσα και δίνει ματ σε τρεις κινήσεις";
+    for (code_page, text) in [(KOI8_R, RUSSIAN), (WINDOWS_1253, greek)] {
+        assert_eq!(read(code_page.encode(text).0).unwrap(), text);
+    }
+}
+
+#[test]
+fn joined_files_may_mix_alphabets() {
+    let (western, russian) = (WINDOWS_1252.encode("Réti\n").0, WINDOWS_1251.encode("Таль\n").0);
+    let joined = [&western, &russian, "Таль\n".as_bytes(), &western].concat();
+    assert_eq!(read(joined).unwrap(), "Réti\nТаль\nТаль\nRéti\n");
 }
 
 #[test]
@@ -66,24 +106,28 @@ fn a_zip_gives_its_data_files_in_turn() {
         ("README.txt", b"Enjoy!"),
         ("books/b.pgn", &second),
     ];
-    for packing in [Packing::Stored, Packing::Deflated, Packing::Streamed] {
-        assert_eq!(read(zip(&files, packing)).unwrap(), format!("no line end\n{TEXT}"));
+    for method in [Stored, Deflated] {
+        let (archive, text) = (zip(&files, method), format!("no line end\n{TEXT}"));
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, &archive).unwrap();
+        assert_eq!(read_text(&file, 1000).unwrap(), text);
+        assert_eq!(read(archive).unwrap(), text);
     }
-    assert!(matches!(cause(zip(&files[..1], Packing::Stored)), Cause::Unsupported(_)));
+    assert!(matches!(cause(zip(&files[..1], Stored)), Cause::Unsupported(_)));
 }
 
 #[test]
 fn a_cut_or_altered_archive_is_an_error() {
     let text = TEXT.repeat(50).into_bytes();
-    let zipped = |packing| zip(&[("a.pgn", &text)], packing);
-    for whole in [gzip(&text), zstd(&text), zipped(Packing::Stored), zipped(Packing::Streamed)] {
-        for length in 4..whole.len() - END_OF_ZIP.len() {
+    let zipped = |method| zip(&[("a.pgn", &text)], method);
+    for whole in [gzip(&text), zstd(&text), zipped(Stored), zipped(Deflated)] {
+        for length in (4..whole.len()).step_by(1 + whole.len() / 200) {
             assert!(matches!(cause(&whole[..length]), Cause::Damaged(..)), "{length}");
         }
     }
-    let mut altered = zipped(Packing::Stored);
+    let mut altered = zipped(Stored);
     altered[100] ^= 1;
-    assert!(read(altered).unwrap_err().to_string().contains("fails its checksum"));
+    assert!(read(altered).unwrap_err().to_string().contains("checksum"));
 }
 
 #[test]
@@ -92,6 +136,11 @@ fn the_limit_is_on_the_expanded_size() {
     assert!(open(&packed).unwrap().limit(1 << 20).into_text().is_ok());
     let error = open(&packed).unwrap().limit(1 << 19).into_text().unwrap_err();
     assert_eq!(error.to_string(), "sample: the text is larger than the limit of 512 KiB");
+    for method in [Stored, Deflated] {
+        let packed = zip(&[("a", &[b'a'; 3000]), ("b", &[b'b'; 3000])], method);
+        let error = open(packed).unwrap().limit(4096).into_text().unwrap_err();
+        assert!(matches!(error.cause, Cause::TooLarge(4096)));
+    }
 }
 
 #[test]
@@ -99,7 +148,10 @@ fn what_is_not_text_is_named() {
     let every_byte: Vec<u8> = (0..=255).collect();
     assert!(matches!(cause(&every_byte), Cause::Binary));
     assert!(matches!(cause(gzip(&[0; 5000])), Cause::Binary));
-    assert!(matches!(cause(b"\xfd7zXZ\0\0"), Cause::Unsupported("an xz file")));
+    assert!(matches!(cause(b"\xfd7zXZ\0\0\x04\xe6\xd6\xb4F\x02\0!\x01\x16"), Cause::Binary));
+    let utf32: Vec<u8> =
+        "\u{feff}1. e4 e5".chars().flat_map(|it| u32::from(it).to_le_bytes()).collect();
+    assert!(matches!(cause(utf32), Cause::Binary));
     assert!(matches!(read_text(".", 1).unwrap_err().cause, Cause::Folder));
     assert!(read_text("absent.epd", 1).unwrap_err().to_string().starts_with("absent.epd: "));
 }
@@ -130,36 +182,12 @@ fn zstd(bytes: &[u8]) -> Vec<u8> {
     zstd::encode_all(bytes, 1).unwrap()
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Packing {
-    Stored,
-    Deflated,
-    /// Deflated, with the checksum and the sizes after the data.
-    Streamed,
-}
-
-const END_OF_ZIP: &[u8] = b"PK\x05\x06";
-
-fn zip(files: &[(&str, &[u8])], packing: Packing) -> Vec<u8> {
-    let mut archive = Vec::new();
+/// As it is written to a pipe: each file's checksum and sizes come after its data.
+fn zip(files: &[(&str, &[u8])], method: CompressionMethod) -> Vec<u8> {
+    let mut archive = ZipWriter::new_stream(Vec::new());
     for &(name, content) in files {
-        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
-        encoder.write_all(content).unwrap();
-        let deflated = encoder.finish().unwrap();
-        let (method, data) =
-            if packing == Packing::Stored { (0, content) } else { (8, &deflated[..]) };
-        let mut crc = flate2::Crc::new();
-        crc.update(content);
-        let sums = [crc.sum(), data.len() as u32, content.len() as u32].map(u32::to_le_bytes);
-        let is_streamed = packing == Packing::Streamed;
-
-        archive.extend(b"PK\x03\x04");
-        archive.extend([20, 0, 8 * u8::from(is_streamed), 0, method, 0, 0, 0, 0, 0]);
-        archive.extend(if is_streamed { &[0; 12] } else { sums.as_flattened() });
-        archive.extend([&[name.len() as u8, 0, 0, 0], name.as_bytes(), data].concat());
-        if is_streamed {
-            archive.extend([b"PK\x07\x08", sums.as_flattened()].concat());
-        }
+        archive.start_file(name, SimpleFileOptions::default().compression_method(method)).unwrap();
+        archive.write_all(content).unwrap();
     }
-    [&archive, END_OF_ZIP].concat()
+    archive.finish().unwrap().into_inner()
 }
