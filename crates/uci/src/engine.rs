@@ -51,9 +51,6 @@ pub struct Engine {
 impl Engine {
     /// Starts the program, shakes hands, sets the launch's options, and waits until it is ready.
     pub fn start(launch: &Launch) -> Result<Self, Error> {
-        let changed = |change| launch.error(ErrorKind::Changed(change));
-        // Also beforehand, since a program that has changed may not even start.
-        launch.identity.iter().try_for_each(|known| known.check_files()).map_err(changed)?;
         let mut engine = Self {
             process: Process::spawn(launch)?,
             name: None,
@@ -69,8 +66,7 @@ impl Engine {
             engine.set_option(name, value)?;
         }
         engine.sync()?;
-        let check = |known: &Identity| known.check_running(engine.id());
-        launch.identity.as_deref().map_or(Ok(()), check).map_err(changed)?;
+        engine.process.check_identity()?;
         Ok(engine)
     }
 

@@ -77,6 +77,11 @@ impl Identity {
         }
     }
 
+    /// Of nothing but these files, each with its SHA-256.
+    pub fn of_files(files: impl IntoIterator<Item = (PathBuf, String)>) -> Self {
+        Self { named: files.into_iter().collect(), used: BTreeMap::new() }
+    }
+
     /// Every file of it.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.named.keys().chain(self.used.keys()).map(PathBuf::as_path)

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use plyforge_system::{Pipes, Stream};
 
 use self::output::Output;
-use crate::{Error, ErrorKind, Evidence, Flood, Launch};
+use crate::{Error, ErrorKind, Evidence, Flood, Identity, Launch};
 
 /// The longest wait between looks at the stop signal and at whether the program still runs.
 const SLICE: Duration = Duration::from_millis(20);
@@ -58,6 +58,9 @@ pub struct Process {
 impl Process {
     /// Starts the program, and says nothing to it.
     pub fn spawn(launch: &Launch) -> Result<Self, Error> {
+        // Checked beforehand too, since a program that has changed may not even start.
+        let checked = launch.identity.as_deref().map_or(Ok(()), Identity::check_files);
+        checked.map_err(|change| launch.error(ErrorKind::Changed(change)))?;
         let mut command = launch.command()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let process = Self {
@@ -87,6 +90,19 @@ impl Process {
     /// How it was started.
     pub fn launch(&self) -> &Launch {
         &self.launch
+    }
+
+    /// What it is made of. Ask once it has answered, so that a wrapper has started the engine.
+    pub fn identity(&self) -> Identity {
+        Identity::new(self.launch.files(), self.id())
+    }
+
+    /// Holds what really runs to the launch's [identity](Launch::identity), if that has one.
+    pub fn check_identity(&self) -> Result<(), Error> {
+        let Some(known) = &self.launch.identity else { return Ok(()) };
+        known
+            .check_running(self.id())
+            .map_err(|change| self.launch.error(ErrorKind::Changed(change)))
     }
 
     /// Holds a line back, to go in one write with the next that is [sent](Self::send).
