@@ -73,6 +73,12 @@ pub enum Error {
         /// What it said.
         message: String,
     },
+    /// `sbatch` refused an array because the user may not queue so many tasks.
+    #[error("sbatch failed: {0}")]
+    QueueLimit(String),
+    /// An option for `sbatch` cannot be honoured, for the reason that follows it.
+    #[error("sbatch cannot be given {0}: {1}")]
+    SbatchOption(String, &'static str),
     /// A unit's task kept failing.
     #[error("unit {unit} failed on Slurm in every try ({tries}); {log}")]
     GaveUp {

@@ -5,6 +5,7 @@
 
 mod backlog;
 mod client;
+mod options;
 mod script;
 
 use std::collections::{BTreeMap, HashSet};
@@ -209,11 +210,11 @@ impl<'r, 'a, W: Work> Supervisor<'r, 'a, W> {
             }
             let array = match self.client.submit(&tasks) {
                 Ok(array) => array,
-                Err(error) if client::is_queue_limit(&error) && room > 1 => {
+                Err(Error::QueueLimit(_)) if room > 1 => {
                     self.max_tasks = self.flying.len() + tasks.len().div_ceil(2).min(room - 1);
                     continue;
                 }
-                Err(error) if client::is_queue_limit(&error) && self.is_busy() => return Ok(()),
+                Err(Error::QueueLimit(_)) if self.is_busy() => return Ok(()),
                 Err(error) => return Err(error),
             };
             self.run.watch.event(Event::Submitted { array, tasks: tasks.len() });

@@ -103,6 +103,7 @@ pub(super) fn failure(error: Error) -> Failure {
         | Error::NoJob(_)
         | Error::Damaged { .. }
         | Error::Split(_)
+        | Error::SbatchOption(..)
         | Error::TooManyUnits(_)
         | Error::NoUnit { .. } => Failure::BadInput(error.into()),
         _ => Failure::CannotRun(error.into()),

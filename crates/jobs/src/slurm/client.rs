@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::{env, fmt, fs};
 
-use super::{Slurm, script};
+use super::{Slurm, options, script};
 use crate::folder::{Flush, write_new};
 use crate::seal::{read_file, sha256};
 use crate::{Error, Folder};
@@ -19,6 +19,8 @@ pub(super) struct Client<'a> {
     folder: PathBuf,
     /// The name of all of the job's arrays, by which any run finds them.
     name: String,
+    /// The cluster that every call goes to, unless it is the usual one.
+    cluster: Option<String>,
 }
 
 /// One task of a job array.
@@ -37,6 +39,7 @@ pub(super) struct Queued {
 
 impl<'a> Client<'a> {
     pub(super) fn new(folder: &Folder, job: &str, settings: &'a Slurm) -> Result<Self, Error> {
+        let cluster = options::check(&settings.options)?;
         let path = env::var_os("PATH").unwrap_or_default();
         for program in ["sbatch", "squeue", "scancel", "scontrol"] {
             if !env::split_paths(&path).any(|folder| folder.join(program).is_file()) {
@@ -48,6 +51,7 @@ impl<'a> Client<'a> {
         let place = sha256(place.as_os_str().as_encoded_bytes());
         Ok(Self {
             settings,
+            cluster,
             folder: folder.slurm(),
             name: format!("plyforge-{job:.12}-{place:.6}"),
         })
@@ -55,7 +59,7 @@ impl<'a> Client<'a> {
 
     /// The most tasks that one array may have.
     pub(super) fn max_array_size(&self) -> Result<usize, Error> {
-        match array_limit(&call("scontrol", ["show", "config"])?) {
+        match array_limit(&self.call("scontrol", ["show", "config"])?) {
             0 => Err(failed("scontrol", "this cluster has job arrays turned off (MaxArraySize)")),
             limit => Ok(limit),
         }
@@ -68,7 +72,7 @@ impl<'a> Client<'a> {
         let _ = fs::remove_file(&script);
         write_new(&script, &text, Flush::Later)?;
 
-        // The last of two options wins: the user may change the first of ours, but not the rest.
+        // The last of two options wins, so the user may change the first of ours.
         let mut arguments = vec![format!("--cpus-per-task={}", self.settings.cpus).into()];
         arguments.extend(self.settings.options.iter().cloned());
         let ours = [
@@ -84,7 +88,7 @@ impl<'a> Client<'a> {
         arguments.extend(ours.map(OsString::from));
         arguments.extend([self.folder.clone(), script].map(OsString::from));
 
-        let printed = call("sbatch", arguments)?;
+        let printed = self.call("sbatch", arguments)?;
         let array = printed.lines().find_map(|line| line.split(';').next()?.trim().parse().ok());
         array.ok_or_else(|| failed("sbatch", format!("it gave no job number: {}", printed.trim())))
     }
@@ -93,7 +97,7 @@ impl<'a> Client<'a> {
     pub(super) fn queue(&self) -> Result<Vec<Queued>, Error> {
         let format = "--format=%F %K %t %r";
         let arguments = ["--noheader", "--all", "--array", "--me", format, "--name", &self.name];
-        Ok(call("squeue", arguments)?.lines().filter_map(Queued::parse).collect())
+        Ok(self.call("squeue", arguments)?.lines().filter_map(Queued::parse).collect())
     }
 
     pub(super) fn cancel(&self) -> Result<(), Error> {
@@ -102,7 +106,7 @@ impl<'a> Client<'a> {
         arrays.dedup();
         if !arrays.is_empty() {
             let numbers = arrays.iter().map(u64::to_string);
-            call("scancel", ["--quiet".to_owned()].into_iter().chain(numbers))?;
+            self.call("scancel", ["--quiet".to_owned()].into_iter().chain(numbers))?;
         }
         Ok(())
     }
@@ -132,6 +136,34 @@ impl<'a> Client<'a> {
         if is_misread { "/dev/null" } else { "%A_%a.log" }
     }
 
+    fn call(
+        &self,
+        program: &'static str,
+        arguments: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Result<String, Error> {
+        let mut command = Command::new(program);
+        command.args(arguments.into_iter().map(Into::into)).stdin(Stdio::null());
+        // The user's own filters would hide tasks, which would then be taken for failed.
+        for (name, _) in env::vars_os() {
+            let text = name.to_string_lossy();
+            if text.starts_with("SQUEUE_") || text.starts_with("SCANCEL_") || text == "SBATCH_WAIT"
+            {
+                command.env_remove(name);
+            }
+        }
+        command.envs(self.cluster.iter().map(|cluster| ("SLURM_CLUSTERS", cluster)));
+        let output = command.output().map_err(|error| failed(program, error.to_string()))?;
+        if output.status.success() {
+            return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+        }
+        let message = String::from_utf8_lossy(&output.stderr).trim().to_owned();
+        // Such as `QOSMaxSubmitJobPerUserLimit` or `AssocGrpSubmitJobsLimit`.
+        if ["MaxSubmit", "GrpSubmit"].iter().any(|limit| message.contains(limit)) {
+            return Err(Error::QueueLimit(message));
+        }
+        Err(failed(program, if message.is_empty() { output.status.to_string() } else { message }))
+    }
+
     fn log(&self, task: TaskId) -> PathBuf {
         self.folder.join(format!("{task}.log"))
     }
@@ -159,11 +191,6 @@ impl fmt::Display for TaskId {
     }
 }
 
-/// Whether `sbatch` refused an array because the user may not queue so many tasks.
-pub(super) fn is_queue_limit(error: &Error) -> bool {
-    matches!(error, Error::Slurm { message, .. } if message.contains("MaxSubmit"))
-}
-
 /// The least of the limits on an array's size in the output of `scontrol show config`.
 fn array_limit(config: &str) -> usize {
     let value = |name: &str| {
@@ -174,27 +201,6 @@ fn array_limit(config: &str) -> usize {
     let share_of_queue = value("MaxJobCount").map(|jobs: usize| jobs.div_ceil(2));
     let limits = [value("MaxArraySize").or(Some(1001)), value("max_array_tasks"), share_of_queue];
     limits.into_iter().flatten().min().unwrap_or(0)
-}
-
-fn call(
-    program: &'static str,
-    arguments: impl IntoIterator<Item = impl Into<OsString>>,
-) -> Result<String, Error> {
-    let mut command = Command::new(program);
-    command.args(arguments.into_iter().map(Into::into)).stdin(Stdio::null());
-    // The user's own filters would hide tasks, which would then be taken for failed.
-    for (name, _) in env::vars_os() {
-        let text = name.to_string_lossy();
-        if text.starts_with("SQUEUE_") || text.starts_with("SCANCEL_") || text == "SBATCH_WAIT" {
-            command.env_remove(name);
-        }
-    }
-    let output = command.output().map_err(|error| failed(program, error.to_string()))?;
-    if output.status.success() {
-        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
-    }
-    let message = String::from_utf8_lossy(&output.stderr).trim().to_owned();
-    Err(failed(program, if message.is_empty() { output.status.to_string() } else { message }))
 }
 
 fn failed(program: &'static str, message: impl Into<String>) -> Error {

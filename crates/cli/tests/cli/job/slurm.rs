@@ -61,6 +61,35 @@ fn a_refusal_by_sbatch_is_passed_on() {
 }
 
 #[test]
+fn each_limit_on_the_queue_shrinks_the_array() {
+    let limits =
+        ["QOSMaxSubmitJobPerUserLimit", "AssocGrpSubmitJobsLimit", "QOSGrpSubmitJobsLimit"];
+    for limit in limits {
+        let folder = job_of_seven_units();
+        submit(&folder, "", &format!("-- --qos={limit}")).exits(0).prints("Nodes searched: 197281");
+        assert!(submissions(&folder)[1].contains(" --array=0-1 "), "{limit}");
+    }
+}
+
+#[test]
+fn the_queue_is_watched_on_the_cluster_that_has_the_tasks() {
+    for option in ["--clusters=other", "--clus other", "-Mother", "-M other"] {
+        let folder = job_of_seven_units();
+        submit(&folder, "", &format!("--units-per-task 7 -- {option}")).exits(0);
+        assert_eq!(fs::read_to_string(folder.path().join("squeue.cluster")).unwrap(), "other\n");
+    }
+}
+
+#[test]
+fn an_option_that_cannot_be_honoured_is_refused() {
+    let folder = job_of_seven_units();
+    for option in ["--array=0-9%2", "-a0-9", "--clusters=one,two", "--job-name=mine", "--wait"] {
+        submit(&folder, "", &format!("-- {option}")).exits(2).complains(option);
+    }
+    assert!(!folder.path().join("sbatch.calls").exists());
+}
+
+#[test]
 fn without_sbatch_it_says_so() {
     let folder = job_of_seven_units();
     let mut command = Command::new(PLYFORGE);
