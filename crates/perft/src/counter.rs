@@ -2,6 +2,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use plyforge_movegen::{Move, Position};
+use plyforge_system::within_reach;
 use rayon::prelude::*;
 
 use crate::backend::Cpu;
@@ -24,7 +25,7 @@ pub fn suggested_hash_mib(leaves: u128) -> usize {
     if leaves < WORTH_A_TABLE {
         return 0;
     }
-    ((leaves / LEAVES_PER_MIB).clamp(8, 1024) as usize).next_power_of_two()
+    within_reach(((leaves / LEAVES_PER_MIB).clamp(8, 1024) as usize).next_power_of_two())
 }
 
 /// How to count. None of these changes a result.

@@ -1,12 +1,12 @@
 //! A guess at a count's size, by which to choose a table, threads and a bar.
 
 use plyforge_movegen::Position;
-use plyforge_perft::{Counter, Settings};
+
+use crate::{Counter, Settings};
 
 /// Counts ever deeper while that is cheap, and carries the last growth on to `depth`.
-pub(super) fn leaves(root: &Position, depth: u32) -> u128 {
-    let mut settings = Settings::default();
-    settings.parallel = false;
+pub fn estimate_leaves(root: &Position, depth: u32) -> u128 {
+    let settings = Settings { parallel: false, ..Settings::default() };
     let Ok(counter) = Counter::new(&settings) else { return u128::MAX };
     // Growth is taken over two plies, since one side may have far more moves than the other.
     let (mut reached, mut counts) = (0, [1.0; 3]);
@@ -27,8 +27,10 @@ mod tests {
 
     #[test]
     fn the_guess_is_near_the_published_count() {
-        assert_eq!(leaves(&Position::START, 0), 1);
-        assert_eq!(leaves(&Position::START, 2), 400);
-        assert!((3_195_901_860 / 4..3_195_901_860 * 4).contains(&leaves(&Position::START, 7)));
+        assert_eq!(estimate_leaves(&Position::START, 0), 1);
+        assert_eq!(estimate_leaves(&Position::START, 2), 400);
+        assert!(
+            (3_195_901_860 / 4..3_195_901_860 * 4).contains(&estimate_leaves(&Position::START, 7))
+        );
     }
 }

@@ -16,6 +16,7 @@
 mod backend;
 mod counter;
 mod error;
+mod estimate;
 mod forecast;
 mod kernel;
 mod packed;
@@ -29,6 +30,7 @@ mod walk;
 
 pub use counter::{Counter, MAX_DEPTH, Settings, Watched, suggested_hash_mib};
 pub use error::Error;
+pub use estimate::estimate_leaves;
 pub use forecast::Forecast;
 pub use plyforge_movegen::Backend;
 pub use stats::Stats;

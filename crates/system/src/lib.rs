@@ -73,3 +73,11 @@ pub fn table_memory(mib: usize) -> io::Result<MmapRaw> {
     kernel::ask_for_huge_pages(&memory);
     Ok(memory.into())
 }
+
+/// Under a cap on memory, a default size shrinks until it leaves as much again for the rest.
+pub fn within_reach(mut mib: usize) -> usize {
+    while mib > 0 && table_memory(2 * mib).is_err() {
+        mib /= 2;
+    }
+    mib
+}

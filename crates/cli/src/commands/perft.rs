@@ -1,6 +1,5 @@
 //! `plyforge perft`.
 
-mod estimate;
 pub(super) mod job;
 mod summary;
 
@@ -9,7 +8,8 @@ use std::time::Instant;
 
 use anyhow::anyhow;
 use plyforge_movegen::Position;
-use plyforge_perft::{Counter, Error};
+use plyforge_perft::{Counter, Error, estimate_leaves};
+use plyforge_system::within_reach;
 
 use self::summary::Summary;
 use crate::exit::{Failure, Outcome, Verdict};
@@ -59,7 +59,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Outcome {
     let root = args.position.resolve()?.end;
-    let leaves = estimate::leaves(&root, args.depth);
+    let leaves = estimate_leaves(&root, args.depth);
     let mut settings = args.counting.settings(leaves);
     settings.parallel &= leaves >= WORTH_THREADS;
     let counter = Counter::new(&settings).map_err(counting::failure)?;
@@ -97,10 +97,11 @@ fn count(
     leaves: u128,
     summary: &mut Summary,
 ) -> Result<(), Failure> {
+    let start = Instant::now();
     // First, since it is the one that may be refused.
     if args.unique {
         let _spinner = Progress::spinner("finding distinct positions");
-        let memory = args.memory.unwrap_or_else(|| counting::within_reach(UNIQUE_MIB));
+        let memory = args.memory.unwrap_or_else(|| within_reach(UNIQUE_MIB));
         summary.unique = Some(counter.unique(root, args.depth, memory).map_err(failure)?);
     }
 
@@ -109,7 +110,7 @@ fn count(
         bar.iter().for_each(|bar| bar.set_share(share));
         ControlFlow::Continue(())
     };
-    let (counter, start) = (counter.watched(&watcher), Instant::now());
+    let counter = counter.watched(&watcher);
     if args.divide {
         let moves = counter.divide(root, args.depth).map_err(failure)?;
         let named = moves.into_iter().map(|(mv, nodes)| (root.uci(mv).to_string(), nodes));

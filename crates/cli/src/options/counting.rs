@@ -26,7 +26,7 @@ impl Counting {
     pub(crate) fn settings(self, leaves: u128) -> Settings {
         let mut settings = Settings::default();
         settings.backend = self.backend.unwrap_or_else(Backend::best);
-        settings.hash_mib = self.hash.unwrap_or_else(|| within_reach(suggested_hash_mib(leaves)));
+        settings.hash_mib = self.hash.unwrap_or_else(|| suggested_hash_mib(leaves));
         settings.parallel = self.threads.count() > 1;
         settings
     }
@@ -89,14 +89,6 @@ pub(crate) fn failure(error: Error) -> Failure {
         Error::Allocation { .. } | Error::OutOfMemory { .. } => Failure::CannotRun(error.into()),
         _ => Failure::BadInput(error.into()),
     }
-}
-
-/// Under a cap on memory, a default size shrinks until it leaves as much again for the rest.
-pub(crate) fn within_reach(mut mib: usize) -> usize {
-    while mib > 0 && plyforge_system::table_memory(2 * mib).is_err() {
-        mib /= 2;
-    }
-    mib
 }
 
 fn backend() -> impl TypedValueParser<Value = Backend> {

@@ -2,9 +2,8 @@
 
 use plyforge_jobs::perft::{Count, Perft, Sums, Unit, suggested_units};
 use plyforge_jobs::{Error, Worker};
-use plyforge_perft::Settings;
+use plyforge_perft::{Settings, estimate_leaves};
 
-use super::estimate;
 use super::summary::Summary;
 use crate::commands::job::{Draft, Kind, Status, failure, flags_of};
 use crate::exit::{Failure, Outcome, Verdict};
@@ -36,7 +35,7 @@ impl Args {
         let memory = memory.unwrap_or(super::UNIQUE_MIB);
         (work.divide, work.stats, work.unique_mib) = (divide, stats, unique.then_some(memory));
 
-        let units = units.unwrap_or_else(|| suggested_units(estimate::leaves(&root, depth)));
+        let units = units.unwrap_or_else(|| suggested_units(estimate_leaves(&root, depth)));
         let units = work.split(self.ply, units).map_err(failure)?;
         let positions = counted(units.iter().map(Unit::positions).sum::<usize>(), "position");
         let contents = format!("{positions} at ply {}", depth - units[0].depth());
@@ -46,7 +45,7 @@ impl Args {
 
 impl Kind for Perft {
     fn worker(&self, counting: Counting, share: f64) -> Result<Box<dyn Worker<Self> + '_>, Error> {
-        let leaves = estimate::leaves(&self.root()?, self.depth) as f64 * share;
+        let leaves = estimate_leaves(&self.root()?, self.depth) as f64 * share;
         Ok(Box::new(Count::new(self, &counting.settings(leaves as u128))?))
     }
 
