@@ -8,7 +8,7 @@ fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-fn entries(folder: &str) -> Vec<PathBuf> {
+fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
@@ -62,5 +62,27 @@ fn the_readme_lists_every_page_and_no_link_is_broken() {
             let exists = link.contains("://") || page.with_file_name(link).exists();
             assert!(exists, "{} links to {link}", page.display());
         }
+    }
+}
+
+fn rust_files(folder: &Path, files: &mut Vec<PathBuf>) {
+    for path in entries(folder) {
+        if path.is_dir() {
+            rust_files(&path, files);
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            files.push(path);
+        }
+    }
+}
+
+#[test]
+fn no_file_of_tests_is_empty() {
+    let mut files = Vec::new();
+    let folders = entries("crates").into_iter().map(|folder| folder.join("tests"));
+    folders.filter(|folder| folder.is_dir()).for_each(|folder| rust_files(&folder, &mut files));
+    assert!(!files.is_empty());
+    for file in files {
+        let is_code = |line: &str| !line.is_empty() && !line.starts_with("//");
+        assert!(read(&file).lines().any(is_code), "{} holds no code", file.display());
     }
 }
