@@ -119,6 +119,10 @@ impl Claims {
     }
 
     fn reads(&mut self, path: &Path, role: &'static str) -> Result<(), ClaimError> {
+        if handle(path).is_some_and(|file| Handle::stdout().is_ok_and(|stdout| file == stdout)) {
+            let flag = "standard output".to_owned();
+            return Err(ClaimError::InUse { flag, path: path.to_owned(), role });
+        }
         if let Some((path, flag)) = self.written.iter().find(|(written, _)| is_same(path, written))
         {
             return Err(ClaimError::InUse { flag: flag.clone(), path: path.clone(), role });
@@ -133,13 +137,16 @@ fn is_same(one: &Path, output: &Path) -> bool {
     if !output.exists() {
         return place(one).is_some_and(|one| Some(one) == place(output));
     }
-    let one = match one {
-        _ if one == "-" => Handle::stdin(),
-        // Opening a pipe would wait for a writer.
-        _ if one.is_file() => Handle::from_path(one),
-        _ => return false,
-    };
-    one.is_ok_and(|one| Handle::from_path(output).is_ok_and(|output| one == output))
+    handle(one).is_some_and(|one| Some(one) == handle(output))
+}
+
+/// Only of a regular file: opening a pipe would wait for a writer, and all share a terminal.
+fn handle(path: &Path) -> Option<Handle> {
+    let is_file = |stdin: &Handle| stdin.as_file().metadata().is_ok_and(|found| found.is_file());
+    if path == "-" {
+        return Handle::stdin().ok().filter(is_file);
+    }
+    path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
 fn place(path: &Path) -> Option<PathBuf> {
