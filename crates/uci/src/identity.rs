@@ -82,6 +82,17 @@ impl Identity {
         Self { named: files.into_iter().collect(), used: BTreeMap::new() }
     }
 
+    /// The same engine, after the folder `from` has been moved to `to`.
+    #[must_use]
+    pub fn moved(self, from: &Path, to: &Path) -> Self {
+        let follow = |(path, digest): (PathBuf, String)| {
+            (path.strip_prefix(from).map_or(path.clone(), |rest| to.join(rest)), digest)
+        };
+        let [named, used] =
+            [self.named, self.used].map(|files| files.into_iter().map(follow).collect());
+        Self { named, used }
+    }
+
     /// Every file of it.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.named.keys().chain(self.used.keys()).map(PathBuf::as_path)

@@ -49,6 +49,16 @@ impl Root {
         self.position = self.position.after(mv);
     }
 
+    /// The position before the moves.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The moves from the start.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
     /// The position after all the moves.
     pub fn position(&self) -> &Position {
         &self.position
