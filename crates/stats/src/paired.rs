@@ -6,6 +6,13 @@ const ALPHA: f64 = 0.01;
 /// One value in this many is trimmed from each end of a column.
 const TRIM_ONE_IN: usize = 5;
 
+/// A ratio below the first in nearly every pair shows that the true one is below the second. The
+/// gap is far more than a round's luck, so one round is enough.
+const GROSS: (f64, f64) = (2.0 / 3.0, 0.75);
+
+/// The odds against chance at which a gross loss counts as shown: those of eleven pairs in a row.
+const GROSS_ODDS: f64 = 1000.0;
+
 /// Ratios of paired measurements: a column for each workload, and a row for each round.
 ///
 /// Rounds must be independent of each other, but the ratios within one need not be. Each column is
@@ -30,8 +37,7 @@ pub struct PairedRounds {
 }
 
 /// A ratio of speeds, with a 99% interval that holds whenever the measuring is stopped.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Ratio {
     /// The estimate.
     pub ratio: f64,
@@ -78,14 +84,30 @@ impl PairedRounds {
         self.columns.first().map_or(0, Vec::len)
     }
 
-    /// The geometric mean over the workloads.
+    /// The geometric mean over the workloads. A gross loss has an upper end from the first round.
     pub fn overall(&self) -> Ratio {
-        estimate(&self.columns, self.rounds())
+        let mut overall = estimate(&self.columns, self.rounds());
+        if self.odds_of_gross_loss() >= GROSS_ODDS && overall.ratio < GROSS.0 {
+            overall.high = overall.high.min(GROSS.1);
+        }
+        overall
+    }
+
+    /// Whether the pairs so far point to a gross loss, and a few more would show it.
+    pub fn hints_at_gross_loss(&self) -> bool {
+        let odds = self.odds_of_gross_loss();
+        self.overall().high.is_infinite() && odds > 1.0 && odds < GROSS_ODDS
     }
 
     /// The ratio of each workload.
     pub fn by_workload(&self) -> impl Iterator<Item = Ratio> {
         self.columns.chunks(1).map(|column| estimate(column, self.rounds()))
+    }
+
+    /// A sign test that may be watched: 19 pairs in 20 are below the mark, against half of them.
+    fn odds_of_gross_loss(&self) -> f64 {
+        let odds = |&pair: &f64| if pair < GROSS.0.ln() { 0.95 / 0.5 } else { 0.05 / 0.5 };
+        self.columns.iter().flatten().map(odds).map(f64::ln).sum::<f64>().exp()
     }
 }
 
@@ -108,8 +130,17 @@ impl Ratio {
 
     /// Whether there is a verdict, and it is also known if the loss is greater than `margin`.
     pub fn is_settled(self, margin: f64) -> bool {
-        let straddles = self.low < 1.0 - margin && 1.0 - margin <= self.high;
-        self.pace(margin) != Pace::Inconclusive && !straddles
+        self.pace(margin) != Pace::Inconclusive && (self.rules_out(margin) || self.proves(margin))
+    }
+
+    /// Whether no greater loss than this, such as 0.05, is possible.
+    pub fn rules_out(self, loss: f64) -> bool {
+        self.low >= 1.0 - loss
+    }
+
+    /// Whether the loss is surely greater than this.
+    pub fn proves(self, loss: f64) -> bool {
+        self.high < 1.0 - loss
     }
 }
 

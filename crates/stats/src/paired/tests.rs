@@ -77,6 +77,24 @@ fn a_few_rounds_bound_nothing_even_if_they_agree() {
 }
 
 #[test]
+fn a_gross_loss_is_shown_by_one_round_and_a_lesser_one_is_never_taken_for_it() {
+    let first = |seed, truth| watch(seed, truth).next().unwrap();
+    assert!((0..100).all(|seed| first(seed, 0.3).proves(0.2)));
+    assert!((0..2000).all(|seed| first(seed, 0.75).high.is_infinite()));
+}
+
+#[test]
+fn a_gross_loss_on_few_workloads_asks_for_a_few_more_rounds() {
+    let mut rounds = PairedRounds::new(2);
+    for _ in 0..5 {
+        rounds.push(&[0.001; 2]);
+        assert!(rounds.hints_at_gross_loss() && !rounds.overall().proves(0.01));
+    }
+    rounds.push(&[0.001; 2]);
+    assert!(!rounds.hints_at_gross_loss() && rounds.overall().proves(0.2));
+}
+
+#[test]
 fn a_verdict_waits_until_the_margin_is_on_one_side() {
     for (low, high, pace, is_settled) in [
         (0.992, 1.008, Pace::Same, true),
