@@ -34,6 +34,14 @@ impl OneCore {
     }
 }
 
+pub fn cpu_name() -> Option<String> {
+    None
+}
+
+pub fn is_illegal_instruction(_status: std::process::ExitStatus) -> bool {
+    false
+}
+
 pub fn core_is_shared() -> bool {
     false
 }

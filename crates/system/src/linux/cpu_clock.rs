@@ -1,8 +1,10 @@
-//! Processor time.
+//! The processor: its name, its time, and its refusals.
 
 #![expect(unsafe_code, reason = "rustix has no clock of another process")]
 
 use std::hint;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use libc::clockid_t;
@@ -15,6 +17,18 @@ const PROBE: Duration = Duration::from_millis(8);
 /// The processor time of a process group: an engine, and any wrapper around it.
 #[derive(Debug)]
 pub struct CpuClock(Vec<clockid_t>);
+
+/// The processor's model, if the system tells.
+pub fn cpu_name() -> Option<String> {
+    let text = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+    let mut fields = text.lines().filter_map(|line| line.split_once(':'));
+    fields.find(|(name, _)| name.trim() == "model name").map(|(_, model)| model.trim().to_owned())
+}
+
+/// Whether a program ended at an instruction that the processor does not have.
+pub fn is_illegal_instruction(status: ExitStatus) -> bool {
+    status.signal() == Some(libc::SIGILL)
+}
 
 /// Whether another program wants this core: we spin for a moment, and see how much of it we got.
 pub fn core_is_shared() -> bool {
