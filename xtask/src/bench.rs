@@ -16,7 +16,8 @@ pub(crate) struct Args {
     #[arg(value_parser = parts::names(PARTS))]
     parts: Vec<String>,
 
-    /// Also build this git revision, and fail if we are slower than it by more than 1%
+    /// Also build this git revision, and fail unless `plyforge compare` passes us or
+    /// rules out a slowdown of 5%
     #[arg(long, value_name = "REV")]
     against: Option<String>,
 }

@@ -32,7 +32,7 @@ pub(crate) struct Args {
 #[derive(Debug, Deserialize)]
 struct Compared {
     verdict: String,
-    passed: bool,
+    outcome: String,
     speed: Speed,
     rounds: u32,
     shared_rounds: u32,
@@ -59,23 +59,23 @@ pub(crate) fn run(args: &Args, product: &Product) -> Result<()> {
         let called = |verdict| runs.iter().filter(|run| run.verdict == verdict).count();
         let (same, wrong) = (called("same"), called("slower") + called("faster"));
         println!("against itself: {same} same, {wrong} slower or faster, {}\n", times(&runs));
-        on_target &= in_twenty(same) >= 16.0 && in_twenty(wrong) <= 1.0;
+        on_target &= in_twenty(same) >= 16.0 && wrong == 0;
     }
     if parts::is_chosen("slower", &args.sets) {
         let engines = [slowed::command(0, &engine)?, slowed::command(2, &engine)?];
         let runs = trials(product, engines, args.runs)?;
-        let caught = runs.iter().filter(|run| run.verdict == "slower" && !run.passed).count();
+        let caught = runs.iter().filter(|run| run.outcome == "failed").count();
         println!("2% slower: {caught} caught, {}\n", times(&runs));
         on_target &= in_twenty(caught) >= 18.0;
     }
-    ensure!(on_target, "in 20 runs, the targets are 16 same, at most 1 wrong, and 18 caught");
+    ensure!(on_target, "in 20 runs, the targets are 16 same, none wrong, and 18 caught");
     Ok(())
 }
 
 fn trials(product: &Product, engines: [String; 2], runs: usize) -> Result<Vec<Compared>> {
     let trial = |_| -> Result<_> {
         let mut compare = product.command(["compare", "--json"]);
-        let run: Compared = compare.args(&engines).json_exiting_with(&[0, 1])?;
+        let run: Compared = compare.args(&engines).json_exiting_with(&[0, 1, 3])?;
         let Compared { verdict, speed: Speed { ratio, low, high }, rounds, seconds, .. } = &run;
         let (high, shared) = (high.unwrap_or(f64::INFINITY), run.shared_rounds);
         println!(

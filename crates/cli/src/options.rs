@@ -1,5 +1,6 @@
 //! Flags that several commands share, so that they agree.
 
+pub(crate) mod builds;
 pub(crate) mod counting;
 pub(crate) mod diagram;
 pub(crate) mod dialect;

@@ -6,10 +6,10 @@ use std::process::Command;
 
 use plyforge_system::path_from;
 
-use crate::RevisionError;
+use crate::Error;
 
 /// What a hook's environment would otherwise point at the user's own checkout.
-const LOCATING_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
+pub(crate) const LOCATING_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
 
 /// Git, in one folder, with no hooks and no questions.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,7 @@ impl<'a> Git<'a> {
     }
 
     /// What the command prints, without its last line break.
-    pub(crate) fn run(self, args: impl Args) -> Result<Vec<u8>, RevisionError> {
+    pub(crate) fn run(self, args: impl Args) -> Result<Vec<u8>, Error> {
         let args: Vec<_> = args.into_iter().map(|arg| arg.as_ref().to_owned()).collect();
         let mut git = Command::new("git");
         for variable in LOCATING_VARIABLES {
@@ -42,26 +42,26 @@ impl<'a> Git<'a> {
         }
         git.envs(self.index.map(|index| ("GIT_INDEX_FILE", index))).env("GIT_TERMINAL_PROMPT", "0");
         git.args(["-c", "core.hooksPath=/dev/null", "-C"]).arg(self.folder).args(&args);
-        let mut output = git.output().map_err(RevisionError::NoGit)?;
+        let mut output = git.output().map_err(Error::NoGit)?;
         if !output.status.success() {
             let command = args.join(OsStr::new(" ")).to_string_lossy().into_owned();
             let said = String::from_utf8_lossy(&output.stderr).trim().to_owned();
-            return Err(RevisionError::Git { command, said });
+            return Err(Error::Git { command, said });
         }
         output.stdout.pop_if(|last| *last == b'\n');
         Ok(output.stdout)
     }
 
-    pub(crate) fn text(self, args: impl Args) -> Result<String, RevisionError> {
+    pub(crate) fn text(self, args: impl Args) -> Result<String, Error> {
         Ok(String::from_utf8_lossy(&self.run(args)?).into_owned())
     }
 
-    pub(crate) fn path(self, args: impl Args) -> Result<PathBuf, RevisionError> {
+    pub(crate) fn path(self, args: impl Args) -> Result<PathBuf, Error> {
         Ok(path_from(&self.run(args)?))
     }
 
     /// The paths that `git ls-files` lists with these flags.
-    pub(crate) fn files(self, flags: &[&str]) -> Result<Vec<PathBuf>, RevisionError> {
+    pub(crate) fn files(self, flags: &[&str]) -> Result<Vec<PathBuf>, Error> {
         let list = self.run(["ls-files", "-z"].iter().chain(flags))?;
         Ok(list.split(|&byte| byte == 0).filter(|name| !name.is_empty()).map(path_from).collect())
     }
@@ -73,7 +73,7 @@ impl<'a> Git<'a> {
     }
 
     /// The path and the commit of each submodule of `commit`.
-    pub(crate) fn submodules(self, commit: &str) -> Result<Vec<(PathBuf, String)>, RevisionError> {
+    pub(crate) fn submodules(self, commit: &str) -> Result<Vec<(PathBuf, String)>, Error> {
         let tree = self.run(["ls-tree", "-r", "-z", commit])?;
         let links = tree.split(|&byte| byte == 0).filter_map(|entry| {
             let link = entry.strip_prefix(b"160000 commit ")?;

@@ -1,103 +1,73 @@
-//! A temporary checkout.
+//! A revision's files, with those that a build needs and a plain checkout lacks.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
+use plyforge_system::copy_link;
 
+use crate::Error;
 use crate::git::Git;
-use crate::{Repository, Revision, RevisionError, files};
+use crate::repository::{Repository, Revision};
 
-/// A revision's files in a temporary git worktree, which is removed when this is dropped.
+/// A git worktree, so that a build can ask git for its version. When this is dropped, git forgets
+/// it, and the files stay.
 #[derive(Debug)]
-pub struct Worktree {
-    repository: Repository,
-    scratch: TempDir,
-    missing_submodules: Vec<PathBuf>,
-}
-
-impl Repository {
-    /// Checks `revision` out with its submodules. The user's files, index and hooks are left alone.
-    pub fn check_out(&self, revision: &Revision) -> Result<Worktree, RevisionError> {
-        let scratch = tempfile::Builder::new().prefix("plyforge-").tempdir();
-        let scratch = scratch.map_err(RevisionError::Scratch)?;
-        let mut tree =
-            Worktree { repository: self.clone(), scratch, missing_submodules: Vec::new() };
-        let top = tree.top();
-        let add = |commit: &str, checkout: &str| {
-            let add = ["worktree", "add", "--detach", checkout].map(Path::new);
-            self.git().run(add.into_iter().chain([top.as_path(), Path::new(commit)]))
-        };
-        match revision {
-            Revision::Commit(commit) => {
-                add(commit, "--checkout")?;
-                let mut lacking = files::export_submodules(&self.top, commit, &top)?;
-                lacking.retain(|path| !fetch_submodule(&top, path));
-                tree.missing_submodules = lacking;
-            }
-            Revision::WorkingTree => {
-                add(&self.commit("HEAD")?, "--no-checkout")?;
-                Git::at(&top).run(["read-tree", "HEAD"])?;
-                files::copy_working_tree(&self.top, &top)?;
-                let submodules = self.git().submodules("HEAD")?.into_iter().map(|(path, _)| path);
-                let is_empty = |path: &PathBuf| {
-                    top.join(path).read_dir().is_ok_and(|mut files| files.next().is_none())
-                };
-                let lacking = submodules.filter(is_empty);
-                tree.missing_submodules = lacking.filter(|it| !fetch_submodule(&top, it)).collect();
-            }
-        }
-        Ok(tree)
-    }
+pub(crate) struct Worktree {
+    top: PathBuf,
+    /// Where the user's repository keeps its record of it.
+    record: PathBuf,
+    /// The submodules that are neither in the user's checkout nor to be fetched.
+    pub(crate) missing_submodules: Vec<PathBuf>,
 }
 
 impl Worktree {
-    /// The copy of the folder around which the repository was found.
-    pub fn folder(&self) -> PathBuf {
-        self.top().join(&self.repository.prefix)
+    /// Checks `revision` out at `top`. The user's files, index and hooks are left alone.
+    pub(crate) fn add(
+        repository: &Repository,
+        revision: &Revision,
+        top: &Path,
+    ) -> Result<Self, Error> {
+        let (git, commit) = (repository.git(), revision.hash().unwrap_or("HEAD"));
+        let add = ["worktree", "add", "--force", "--detach", "--no-checkout"].map(Path::new);
+        git.run(add.into_iter().chain([top, Path::new(commit)]))?;
+        // Named outright, so that git cannot answer with a repository further up.
+        let record = Git::at(top).path(["--git-dir=.git", "rev-parse", "--absolute-git-dir"])?;
+        let mut tree = Self { top: top.to_owned(), record, missing_submodules: Vec::new() };
+
+        let mut lacking = match revision {
+            Revision::Commit(_) => {
+                Git::at(top).run(["reset", "--hard", "--no-recurse-submodules"])?;
+                export_submodules(&repository.top, commit, top)?
+            }
+            Revision::WorkingTree => {
+                Git::at(top).run(["read-tree", commit])?;
+                copy_working_tree(&repository.top, top)?;
+                let is_empty = |path: &PathBuf| {
+                    top.join(path).read_dir().is_ok_and(|mut files| files.next().is_none())
+                };
+                git.submodules(commit)?.into_iter().map(|(path, _)| path).filter(is_empty).collect()
+            }
+        };
+        lacking.retain(|path| !fetch_submodule(top, path));
+        tree.missing_submodules = lacking;
+        Ok(tree)
     }
 
-    /// The submodules that are neither in the user's checkout nor to be fetched.
-    pub fn missing_submodules(&self) -> &[PathBuf] {
-        &self.missing_submodules
-    }
-
-    /// Copies in an untracked file or folder, by its path from the user's folder.
-    pub fn copy(&self, path: &Path) -> Result<(), RevisionError> {
-        self.copy_from_top(&self.repository.prefix.join(path))
-    }
-
-    /// Copies in the untracked files that look like neural networks, and returns their paths.
-    /// `binary`, from the user's folder, is never one.
-    pub fn copy_networks(&self, binary: &Path) -> Result<Vec<PathBuf>, RevisionError> {
-        let Repository { top, prefix } = &self.repository;
-        let binary = top.join(prefix).join(binary).canonicalize().ok();
-        let mut networks = files::networks(top)?;
-        networks.retain(|file| top.join(file).canonicalize().ok() != binary);
-        networks.retain(|file| !self.top().join(file).exists());
-        networks.iter().try_for_each(|file| self.copy_from_top(file))?;
-        Ok(networks)
-    }
-
-    fn copy_from_top(&self, path: &Path) -> Result<(), RevisionError> {
-        // A link to a network often leads out of the repository, so it is followed.
-        let from = self.repository.top.join(path);
-        let from = from.canonicalize().map_err(|error| RevisionError::Copy(from, error))?;
-        files::copy_missing(&from, &self.top().join(path))
-    }
-
-    fn top(&self) -> PathBuf {
-        self.scratch.path().join("tree")
+    /// Copies in a file or a folder of the user's checkout, by its path from the top.
+    pub(crate) fn copy(&self, repository: &Repository, path: &Path) -> Result<(), Error> {
+        // A link to a large file often leads out of the repository, so it is followed.
+        let from = repository.top.join(path);
+        let from = from.canonicalize().map_err(|error| Error::Copy(from, error))?;
+        copy_missing(&from, &self.top.join(path))
     }
 }
 
 impl Drop for Worktree {
     fn drop(&mut self) {
-        // With the files gone, git has no ground to refuse, and only forgets the worktree.
-        let top = self.top();
-        let _ = fs::remove_dir_all(&top);
-        let remove = ["worktree", "remove", "--force", "--force"].map(Path::new);
-        let _ = self.repository.git().run(remove.into_iter().chain([top.as_path()]));
+        // `git worktree remove` would take the build with it, and `prune` the user's worktrees.
+        let _ = fs::remove_file(self.top.join(".git"));
+        let _ = fs::remove_dir_all(&self.record);
     }
 }
 
@@ -105,5 +75,71 @@ impl Drop for Worktree {
 fn fetch_submodule(top: &Path, path: &Path) -> bool {
     let update = ["-c", "submodule.active=.", "submodule", "update", "--recursive", "--"];
     let fetched = Git::at(top).run(update.map(Path::new).into_iter().chain([path]));
-    fetched.is_ok() && top.join(path).join(".git").exists()
+    fetched.is_ok() && is_repository(&top.join(path))
+}
+
+/// Copies all that git does not ignore, and likewise from each submodule.
+fn copy_working_tree(from: &Path, to: &Path) -> Result<(), Error> {
+    for file in Git::at(from).files(&["--cached", "--others", "--exclude-standard"])? {
+        let (from, to) = (from.join(&file), to.join(&file));
+        match from.symlink_metadata() {
+            Ok(found) if found.is_dir() && is_repository(&from) => copy_working_tree(&from, &to)?,
+            Ok(_) => copy_missing(&from, &to)?,
+            // It was deleted, and that is not yet committed.
+            Err(_) => {}
+        }
+    }
+    Ok(())
+}
+
+/// Copies a file, or a whole folder, but replaces nothing.
+fn copy_missing(from: &Path, to: &Path) -> Result<(), Error> {
+    let failed = |error| Error::Copy(from.to_owned(), error);
+    let found = from.symlink_metadata().map_err(failed)?;
+    if found.is_dir() {
+        fs::create_dir_all(to).map_err(failed)?;
+        for entry in from.read_dir().map_err(failed)? {
+            let name = entry.map_err(failed)?.file_name();
+            copy_missing(&from.join(&name), &to.join(&name))?;
+        }
+    } else if to.symlink_metadata().is_err() {
+        copy_file(from, to, &found).map_err(failed)?;
+    }
+    Ok(())
+}
+
+/// Writes out the submodules of `commit` from their checkouts below `from`, with no network.
+/// Returns the paths of those that lack the commit that is wanted.
+fn export_submodules(from: &Path, commit: &str, to: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut lacking = Vec::new();
+    for (path, commit) in Git::at(from).submodules(commit)? {
+        let (from, to) = (from.join(&path), to.join(&path));
+        if !is_repository(&from) || Git::at(&from).commit(&commit).is_none() {
+            lacking.push(path);
+            continue;
+        }
+        let scratch = tempfile::tempdir().map_err(Error::Scratch)?;
+        fs::create_dir_all(&to).map_err(Error::Scratch)?;
+        let read_tree = ["read-tree", "--no-recurse-submodules", "--reset", "-u", &commit];
+        let args = [Path::new("--work-tree"), &to].into_iter().chain(read_tree.map(Path::new));
+        Git::at(&from).with_index(&scratch.path().join("index")).run(args)?;
+        let nested = export_submodules(&from, &commit, &to)?;
+        lacking.extend(nested.iter().map(|inner| path.join(inner)));
+    }
+    Ok(lacking)
+}
+
+fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
+fn copy_file(from: &Path, to: &Path, found: &fs::Metadata) -> io::Result<()> {
+    to.parent().map_or(Ok(()), fs::create_dir_all)?;
+    if found.is_symlink() {
+        return copy_link(from, to);
+    }
+    fs::copy(from, to)?;
+    // With its old date, `make` does not take a stale product for a fresh one.
+    let _ = found.modified().and_then(|date| File::open(to)?.set_modified(date));
+    Ok(())
 }

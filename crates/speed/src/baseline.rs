@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bench, Task};
+use crate::bench::Bench;
+use crate::native::StatedBench;
+use crate::runner::Task;
 
 const VERSION: u64 = 1;
 
@@ -23,6 +25,39 @@ struct Entry {
     depth: u32,
     nodes: u64,
     best_move: Option<String>,
+}
+
+/// A bench, and what it was held to.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CheckedBench {
+    /// Whether every check holds.
+    pub passed: bool,
+    /// The name of its suite.
+    pub suite: String,
+    /// What the engine did.
+    #[serde(flatten)]
+    pub bench: Bench,
+    /// How that stands to a baseline.
+    pub baseline: Option<BaselineCheck>,
+    /// What a commit says that its nodes must be.
+    pub commit: Option<StatedBench>,
+}
+
+/// A baseline's figures, and how a bench stands to them.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BaselineCheck {
+    /// The baseline's signature.
+    pub nodes: u64,
+    /// Whether the bench has it too, position by position.
+    pub signature_holds: bool,
+    /// The positions that it searched otherwise.
+    pub changed: Vec<Drift>,
+    /// The baseline's instructions.
+    pub instructions: Option<u64>,
+    /// Whether the bench's are few enough. Absent unless both have a count.
+    pub instructions_hold: Option<bool>,
 }
 
 /// A position whose search is not what the baseline has.
@@ -103,14 +138,15 @@ impl Baseline {
         }
     }
 
+    /// Whether a file that starts so is a baseline.
+    pub fn recognises(head: &str) -> bool {
+        let keys = [r#""version""#, r#""suite""#, r#""nodes""#, r#""positions""#];
+        head.starts_with('{') && keys.iter().all(|key| head.contains(key))
+    }
+
     /// The text of its file.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("strings and numbers are JSON") + "\n"
-    }
-
-    /// The signature.
-    pub fn nodes(&self) -> u64 {
-        self.nodes
     }
 
     /// The instructions, if they were counted.
@@ -139,9 +175,9 @@ impl Baseline {
         })
     }
 
-    /// The positions that `bench`, of the same suite, searched otherwise.
-    pub fn drifts(&self, bench: &Bench) -> Vec<Drift> {
-        (self.positions.iter().zip(&bench.positions))
+    /// Checks a bench of the same suite, whose instructions may have grown by `max_growth`.
+    pub fn check(&self, bench: &Bench, max_growth: f64) -> BaselineCheck {
+        let changed: Vec<_> = (self.positions.iter().zip(&bench.positions))
             .filter(|(old, new)| old.nodes != new.nodes || old.best_move != new.best_move)
             .map(|(old, new)| Drift {
                 name: new.name.clone(),
@@ -151,11 +187,36 @@ impl Baseline {
                 expected_move: old.best_move.clone(),
                 actual_move: new.best_move.clone(),
             })
-            .collect()
+            .collect();
+        let counts = self.instructions.zip(bench.instructions);
+        BaselineCheck {
+            nodes: self.nodes,
+            signature_holds: self.nodes == bench.nodes && changed.is_empty(),
+            changed,
+            instructions: self.instructions,
+            instructions_hold: counts
+                .map(|(old, new)| new as f64 <= old as f64 * (1.0 + max_growth)),
+        }
     }
+}
 
-    /// Whether `bench` has the same signature, position by position.
-    pub fn is_repeated_by(&self, bench: &Bench) -> bool {
-        self.nodes == bench.nodes && self.drifts(bench).is_empty()
+impl BaselineCheck {
+    /// Whether all that was checked holds.
+    pub fn passed(&self) -> bool {
+        self.signature_holds && self.instructions_hold != Some(false)
+    }
+}
+
+impl CheckedBench {
+    /// Rules on a bench of the suite of this name.
+    pub fn new(
+        suite: &str,
+        bench: Bench,
+        baseline: Option<BaselineCheck>,
+        commit: Option<StatedBench>,
+    ) -> Self {
+        let passed = baseline.iter().all(BaselineCheck::passed)
+            && commit.iter().all(|stated| stated.nodes == bench.nodes);
+        Self { passed, suite: suite.to_owned(), bench, baseline, commit }
     }
 }

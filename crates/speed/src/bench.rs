@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::runner::Turn;
-use crate::{Error, Runner, Task, Work};
+use crate::Error;
+use crate::runner::{Runner, TakesTurns, Task, Turn, signature};
 
 /// What an engine did on a suite.
 #[derive(Clone, Debug, Serialize)]
@@ -46,12 +46,13 @@ pub struct Searched {
 impl Runner {
     /// Searches each task in one new process, and calls `on_done` after each.
     pub fn bench(&self, tasks: &[Task], mut on_done: impl FnMut()) -> Result<Bench, Error> {
-        let mut session = self.start(Work::Search)?;
+        let mut session = self.start()?;
         let search = |task| Ok(Searched::new(task, session.turn(task).inspect(|_| on_done())?));
         let positions = tasks.iter().map(search).collect::<Result<Vec<_>, Error>>()?;
         let nodes = signature(positions.iter().map(|searched| searched.nodes));
+        self.require_nodes(nodes)?;
         let seconds = positions.iter().map(|searched| searched.seconds).sum();
-        Ok(Bench { positions, ..Bench::new(session.name(self), nodes, seconds) })
+        Ok(Bench { positions, ..Bench::new(session.name(), nodes, seconds) })
     }
 }
 
@@ -74,9 +75,4 @@ impl Searched {
             best_move: turn.best_move,
         }
     }
-}
-
-/// The sum of node counts, which an engine may make as large as it likes.
-pub(crate) fn signature(nodes: impl Iterator<Item = u64>) -> u64 {
-    nodes.fold(0, u64::saturating_add)
 }

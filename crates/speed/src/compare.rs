@@ -1,58 +1,126 @@
 //! Two engines side by side: whether the search changed, and how its speed did.
 
-mod calibrate;
-mod clock;
-mod result;
-mod signature;
-mod turns;
-
 use std::fs::File;
 use std::io;
 use std::time::{Duration, Instant};
 
 use plyforge_stats::Ratio;
 use plyforge_uci::Launch;
+use plyforge_uci::perft::Protocol;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use self::calibrate::Calibration;
-pub use self::result::{Compared, Comparison, Pair};
-use self::signature::Signatures;
-use self::turns::Turns;
-use crate::{Error, Runner, Task, Work};
+use crate::calibration::Calibration;
+use crate::native::OwnBench;
+use crate::perft::{PerftCheck, Work};
+use crate::rounds::{Passes, Rounds};
+use crate::ruling::{Games, Gate, Ruling};
+use crate::runner::{Runner, Task, Turn, signature};
+use crate::{Error, IllegalMove, Pair};
+
+/// The check of perft may take one part in this many of the time, and gets at least so long.
+const PERFT_TIME: (u32, Duration) = (15, Duration::from_secs(2));
 
 /// How to [`compare`].
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug)]
 pub struct Settings {
+    /// What the change must keep to.
+    pub gate: Gate,
+    /// How the new engine is asked for perft, if that is to be checked.
+    pub perft: Option<Protocol>,
     /// What is timed.
     pub work: Work,
-    /// No round of turns is begun that would end later than this after the start.
+    /// The time for all of it. The rounds get half of this, however long the checks have taken.
     pub time: Duration,
-    /// The change of speed, such as 0.01, that does not matter.
-    pub margin: f64,
     /// Whether the signature may stop short of the tasks' depths, if they would take too long.
     pub may_shorten: bool,
 }
 
 /// What a comparison is doing.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Stage {
+    /// Checking known counts.
+    Perft,
     /// Finding the depths at which a turn is short.
-    Calibrating,
+    Calibration,
     /// Searching to the tasks' depths.
     Signature,
+    /// Running the engines' own benches.
+    OwnBench,
     /// Taking turns, with this result so far.
-    Timing(Ratio),
+    Rounds(Ratio),
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self { work: Work::Search, time: Duration::from_secs(60), margin: 0.01, may_shorten: false }
-    }
+/// The findings of [`compare`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// How it was made.
+    pub settings: Settings,
+    /// Whether both run the same bytes, with the same arguments and options.
+    pub are_identical: bool,
+    /// The check of the new engine's perft.
+    pub perft: PerftCheck,
+    /// The new engine's illegal move.
+    pub illegal_move: Option<IllegalMove>,
+    /// Absent after a wrong perft or an illegal move, when it would mean nothing.
+    pub measurement: Option<Measurement>,
+    /// How long it took.
+    pub time: Duration,
 }
 
-/// Compares two engines on `tasks`, until the verdict on speed is settled or the time is up.
+/// The searches and speeds of two sound engines.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Measurement {
+    /// The names that the engines gave.
+    pub names: Pair<String>,
+    /// Whether each engine always repeated its own searches.
+    pub deterministic: Pair<bool>,
+    /// Whether the search changed, if that can be told.
+    pub functional_change: Option<bool>,
+    /// The nodes of all the positions.
+    pub signature: Pair<u64>,
+    /// Absent if the positions had already shown a change.
+    pub own_bench: Option<OwnBench>,
+    /// The new engine's nodes a second over the base's.
+    pub speed: Ratio,
+    /// Typical nodes a second. They are rougher than `speed`, which is taken in pairs.
+    pub nps: Pair<u64>,
+    /// The number of rounds of turns.
+    pub rounds: usize,
+    /// How many of them shared their core with another program.
+    pub shared_rounds: usize,
+    /// The findings by position.
+    pub positions: Vec<Compared>,
+}
+
+/// The findings on one position.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Compared {
+    /// The task's name.
+    pub name: String,
+    /// Its position.
+    pub fen: String,
+    /// The depth of the signature.
+    pub depth: u32,
+    /// The nodes at that depth.
+    pub nodes: Pair<u64>,
+    /// Whether the nodes or the best moves differ, there or in the timed turns.
+    pub changed: bool,
+    /// The new engine's speed over the base's, if the position was among those timed.
+    pub speed: Option<Ratio>,
+}
+
+/// What two engines did with the same tasks, and what their own benches say.
+struct Signatures {
+    tasks: Vec<Task>,
+    passes: Pair<Passes>,
+    own_bench: Option<OwnBench>,
+}
+
+/// Checks the new engine, and times both on `tasks` until the ruling is settled or the time is up.
 ///
 /// # Panics
 ///
@@ -60,33 +128,157 @@ impl Default for Settings {
 pub fn compare(
     runners: &Pair<Runner>,
     tasks: &[Task],
-    settings: &Settings,
+    settings: Settings,
     mut on_stage: impl FnMut(Stage),
 ) -> Result<Comparison, Error> {
     assert!(!tasks.is_empty(), "a comparison needs a position");
     let start = Instant::now();
-    on_stage(Stage::Calibrating);
-    let calibration = Calibration::measure(runners, tasks, settings)?;
+    let mut perft = PerftCheck::default();
+    if let Some(protocol) = &settings.perft {
+        on_stage(Stage::Perft);
+        let time = (settings.time / PERFT_TIME.0).max(PERFT_TIME.1);
+        perft = PerftCheck::run(runners, protocol, time)?;
+    }
+    let measure = || Measurement::take(runners, tasks, &settings, start, on_stage);
+    let (measurement, illegal_move) = match (!perft.is_wrong()).then(measure).transpose() {
+        Err(Error::IllegalMove(illegal)) => (None, Some(illegal)),
+        measured => (measured?, None),
+    };
+    let are_identical = are_identical(&runners.base.launch, &runners.new.launch);
+    let time = start.elapsed();
+    Ok(Comparison { settings, are_identical, perft, illegal_move, measurement, time })
+}
 
-    on_stage(Stage::Signature);
-    let signatures =
-        Signatures::take(runners, calibration.signature_tasks(tasks, settings), settings)?;
+impl Comparison {
+    /// Whether games could tell more.
+    pub fn calls_for_games(&self) -> bool {
+        self.measurement.as_ref().is_some_and(|found| found.functional_change != Some(false))
+    }
 
-    let mut turns = Turns::new(runners, calibration.turns(), settings.work);
-    let mut longest = Duration::ZERO;
-    loop {
-        let began = Instant::now();
-        let speed = turns.play_round()?;
-        on_stage(Stage::Timing(speed));
-        longest = longest.max(began.elapsed());
-        if speed.is_settled(settings.margin) || start.elapsed() + 2 * longest > settings.time {
-            return Ok(Comparison::new(&calibration, &signatures, &turns, tasks));
+    /// What follows from it, and from these games.
+    pub fn ruling(&self, games: Games) -> Ruling {
+        match &self.measurement {
+            Some(found) => self.settings.gate.rule(found.functional_change, found.speed, games),
+            None if self.perft.is_wrong() => Ruling::WrongPerft,
+            None => Ruling::IllegalMove,
         }
     }
 }
 
-/// Whether two launches run the same bytes, with the same arguments and options.
-pub fn are_identical(one: &Launch, other: &Launch) -> bool {
+impl Measurement {
+    /// Whether a position's speed is surely apart from the whole's, by more than `margin`.
+    pub fn stands_out(&self, position: &Compared, margin: f64) -> bool {
+        let is_above = |one: Ratio, other: Ratio| one.low > other.high * (1.0 + margin);
+        position.speed.is_some_and(|own| is_above(own, self.speed) || is_above(self.speed, own))
+    }
+
+    fn take(
+        runners: &Pair<Runner>,
+        tasks: &[Task],
+        settings: &Settings,
+        start: Instant,
+        mut on_stage: impl FnMut(Stage),
+    ) -> Result<Self, Error> {
+        let Settings { gate, work, time, .. } = settings;
+        on_stage(Stage::Calibration);
+        let calibration = Calibration::measure(runners, tasks, work, *time)?;
+        let tasks = match work {
+            Work::Perft(_) => calibration.for_counting(tasks),
+            Work::Search if settings.may_shorten => calibration.shortened(tasks, *time),
+            Work::Search => tasks.to_vec(),
+        };
+        let signatures = Signatures::take(runners, tasks, work, &mut on_stage)?;
+
+        let mut rounds = Rounds::new(runners, calibration.turns(), work);
+        rounds.play(time.saturating_sub(start.elapsed()).max(*time / 2), |rounds| {
+            let speed = rounds.speed();
+            on_stage(Stage::Rounds(speed));
+            gate.is_settled(signatures.functional_change(rounds), speed)
+        })?;
+        Ok(Self {
+            deterministic: signatures.deterministic(&rounds),
+            functional_change: signatures.functional_change(&rounds),
+            signature: signatures.passes.as_ref().map(|passes| nodes(&passes.first)),
+            own_bench: signatures.own_bench,
+            speed: rounds.speed(),
+            nps: rounds.nps(),
+            rounds: rounds.ratios().rounds(),
+            shared_rounds: rounds.shared,
+            positions: signatures.by_position(&calibration, &rounds),
+            names: calibration.names,
+        })
+    }
+}
+
+impl Signatures {
+    fn take(
+        runners: &Pair<Runner>,
+        tasks: Vec<Task>,
+        work: &Work,
+        mut on_stage: impl FnMut(Stage),
+    ) -> Result<Self, Error> {
+        let pass = |runner: &Runner| {
+            let mut session = work.start(runner)?;
+            let turns: Vec<_> =
+                tasks.iter().map(|it| session.turn(it)).collect::<Result<_, _>>()?;
+            runner.require_nodes(nodes(&turns)).map(|()| turns)
+        };
+        on_stage(Stage::Signature);
+        let (mut passes, mut own_bench) = (Pair::<Passes>::default(), None);
+        passes.add(runners.as_ref().in_turn(0, pass)?);
+        if passes.differ() {
+            // A difference means a change only if each engine agrees with itself.
+            passes.add(runners.as_ref().in_turn(0, pass)?);
+        } else if *work == Work::Search {
+            on_stage(Stage::OwnBench);
+            own_bench = Some(OwnBench::compare(runners)?);
+        }
+        Ok(Self { tasks, passes, own_bench })
+    }
+
+    fn deterministic(&self, rounds: &Rounds<'_>) -> Pair<bool> {
+        let passes = self.passes.as_ref().zip(rounds.passes.as_ref());
+        passes.map(|(deep, timed)| !deep.have_varied && !timed.have_varied)
+    }
+
+    fn functional_change(&self, rounds: &Rounds<'_>) -> Option<bool> {
+        let deterministic = self.deterministic(rounds);
+        let differ = !deterministic.new || self.passes.differ() || rounds.passes.differ();
+        match self.own_bench {
+            Some(OwnBench::Changed { .. }) => Some(true),
+            Some(OwnBench::Unfinished) if !differ => None,
+            _ => deterministic.base.then_some(differ),
+        }
+    }
+
+    fn by_position(&self, calibration: &Calibration, rounds: &Rounds<'_>) -> Vec<Compared> {
+        let compared = self.tasks.iter().enumerate().map(|(index, task)| {
+            let searches = self.passes.as_ref().map(|passes| &passes.first[index]);
+            Compared {
+                name: task.name.clone(),
+                fen: task.fen(),
+                depth: task.depth,
+                nodes: searches.map(|turn| turn.nodes),
+                changed: !searches.base.repeats(searches.new),
+                speed: None,
+            }
+        });
+        let mut positions: Vec<_> = compared.collect();
+        let timed = calibration.rungs.iter().zip(rounds.ratios().by_workload());
+        for (nth, (rung, speed)) in timed.enumerate() {
+            let turns = rounds.passes.as_ref().map(|passes| &passes.first[nth]);
+            positions[rung.index].changed |= !turns.base.repeats(turns.new);
+            positions[rung.index].speed = Some(speed);
+        }
+        positions
+    }
+}
+
+fn nodes(turns: &[Turn]) -> u64 {
+    signature(turns.iter().map(|turn| turn.nodes))
+}
+
+fn are_identical(one: &Launch, other: &Launch) -> bool {
     let digest = |launch: &Launch| {
         let mut hasher = Sha256::new();
         io::copy(&mut File::open(launch.executable()?).ok()?, &mut hasher).ok()?;

@@ -1,9 +1,8 @@
 use std::io;
 use std::time::Duration;
 
-use plyforge_uci::Evidence;
-
-use crate::Tool;
+use plyforge_uci::{ErrorKind, Evidence};
+use serde::Serialize;
 
 /// Why an engine could not be measured.
 #[derive(Debug, thiserror::Error)]
@@ -12,17 +11,30 @@ use crate::Tool;
 pub enum Error {
     #[error(transparent)]
     Engine(#[from] plyforge_uci::Error),
+    #[error(transparent)]
+    Perft(plyforge_uci::perft::Error),
+    #[error(transparent)]
+    Revision(#[from] plyforge_revision::Error),
+    #[error("the engine {0}")]
+    IllegalMove(IllegalMove),
+    #[error("BASE {0}, so nothing can be measured against it")]
+    IllegalBase(IllegalMove),
     #[error(
-        "`{engine}` did not finish `{go}` on {task} within {timeout:?}; if it obeys that command, \
-         lower the depth or raise the time-out"
+        "`{engine}` did not finish `go depth {depth}` on {task} within {timeout:?}; if it obeys that \
+         command, lower the depth or raise the time-out"
     )]
-    Unfinished { engine: String, go: String, task: String, timeout: Duration },
-    #[error("`{0}` gave no node count, so it has no speed; it must print `info ... nodes N`{1}")]
+    Unfinished { engine: String, depth: u32, task: String, timeout: Duration },
+    #[error("`{0}` counts no nodes, so it has no speed; it must print `info ... nodes N`{1}")]
     NoNodes(String, Evidence),
-    #[error("`{0}` does not answer `go perft` with `Nodes searched: N`{1}")]
-    NoPerft(String, Evidence),
+    #[error("`{engine}` {what}, when it was to count {task}{evidence}")]
+    NoCount { engine: String, what: String, task: String, evidence: Evidence },
     #[error("`{0}` has no bench command that ends with a line such as `1234 nodes 5678 nps`{1}")]
     NoBench(String, Evidence),
+    #[error(
+        "no message of `{name}` or its ancestors has a line such as `Bench: 1234567`{}",
+        advice.map(|advice| format!("; {advice}")).unwrap_or_default()
+    )]
+    NoBenchLine { name: String, advice: Option<&'static str> },
     #[error("{} is not installed; on Debian, run `apt-get install {}`", .0.name(), .0.package())]
     ToolMissing(Tool),
     #[error("{} is not allowed to run here; {}{}", .0.name(), .0.permit(), .1)]
@@ -41,4 +53,92 @@ pub enum Error {
     Stripped(String),
     #[error("cannot use a temporary folder")]
     Scratch(#[source] io::Error),
+}
+
+/// A best move that is not legal.
+#[derive(Clone, Debug, Serialize, thiserror::Error)]
+#[error("answers `bestmove {best_move}` at depth {depth} in {name}, where it is not legal: {fen}")]
+#[non_exhaustive]
+pub struct IllegalMove {
+    /// The task's name.
+    pub name: String,
+    /// Its position.
+    pub fen: String,
+    /// Its depth.
+    pub depth: u32,
+    /// What the engine said.
+    pub best_move: String,
+}
+
+/// A program that runs an engine in order to measure it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tool {
+    /// Counts instructions.
+    Valgrind,
+    /// Samples call stacks.
+    Perf,
+}
+
+impl Error {
+    /// What the engine's process did, if that is the cause.
+    pub(crate) fn engine_fault(&self) -> Option<&ErrorKind> {
+        if let Self::Engine(error) = self { Some(error.kind()) } else { None }
+    }
+
+    pub(crate) fn in_base(self) -> Self {
+        if let Self::IllegalMove(fault) = self { Self::IllegalBase(fault) } else { self }
+    }
+}
+
+impl From<plyforge_uci::perft::Error> for Error {
+    fn from(error: plyforge_uci::perft::Error) -> Self {
+        match error {
+            plyforge_uci::perft::Error::Program(error) => Self::Engine(error),
+            error => Self::Perft(error),
+        }
+    }
+}
+
+impl Tool {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Valgrind => "valgrind",
+            Self::Perf => "perf",
+        }
+    }
+
+    fn package(self) -> &'static str {
+        match self {
+            Self::Valgrind => "valgrind",
+            Self::Perf => "linux-perf",
+        }
+    }
+
+    /// What to do if it is forbidden.
+    fn permit(self) -> &'static str {
+        match self {
+            Self::Valgrind => "it must be executable, and allowed to map executable memory",
+            Self::Perf => {
+                "it must be executable, `sysctl kernel.perf_event_paranoid` must be 2 or less, \
+                 and a container needs `--cap-add PERFMON`"
+            }
+        }
+    }
+
+    /// Why it ended so, with no engine to blame. Only its own words tell that it was forbidden.
+    pub(crate) fn explain(self, end: &plyforge_uci::Error) -> Error {
+        let evidence = end.evidence();
+        let said = evidence.stderr.join("\n").to_lowercase();
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
+        let forbidden = Error::ToolForbidden(self, evidence.clone());
+        match end.kind() {
+            ErrorKind::Start(why) if why.kind() == io::ErrorKind::NotFound => {
+                Error::ToolMissing(self)
+            }
+            ErrorKind::Start(why) if why.kind() == io::ErrorKind::PermissionDenied => forbidden,
+            _ if says(&["permission", "not permitted", "paranoid"]) => forbidden,
+            kind => Error::ToolFailed(self, format!("it {kind}{evidence}")),
+        }
+    }
 }

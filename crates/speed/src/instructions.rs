@@ -11,8 +11,8 @@ use std::{fs, io};
 
 use plyforge_uci::ErrorKind;
 
-use crate::runner::Session;
-use crate::{Error, Runner, Task, Tool, Work};
+use crate::runner::{Runner, Session, Task};
+use crate::{Error, Tool};
 
 /// How many times as slowly an engine may run under callgrind.
 const SLOWDOWN: u32 = 100;
@@ -61,11 +61,11 @@ impl Runner {
             &out_file,
         ];
         let patient = Self { timeout: self.timeout * SLOWDOWN, ..self.clone() };
-        let runner = Tool::Valgrind.around(&patient, &args)?;
+        let runner = patient.under(Tool::Valgrind, &args)?;
         // What the trial run left is no part of the engine's count.
         for_each_file(folder.path(), |file| fs::remove_file(file))?;
 
-        let ran = runner.start(Work::Search).and_then(|mut session| {
+        let ran = runner.start().and_then(|mut session| {
             script(&mut session)?;
             session.finish()
         });
@@ -82,15 +82,12 @@ impl Runner {
     }
 
     fn explain_crash(&self, error: Error) -> Error {
-        match &error {
-            Error::Engine(cause)
-                if let ErrorKind::Exited(Some(status)) = cause.kind()
-                    && status.to_string().contains("SIGILL") =>
-            {
-                Error::UnknownInstruction(self.launch.to_string())
-            }
-            _ => error,
+        if let Some(ErrorKind::Exited(Some(status))) = error.engine_fault()
+            && plyforge_system::is_illegal_instruction(*status)
+        {
+            return Error::UnknownInstruction(self.launch.to_string());
         }
+        error
     }
 }
 

@@ -2,22 +2,32 @@
 //!
 //! A [`Runner`] searches [`Task`]s to fixed depths. Node counts and instruction counts repeat, so
 //! a [`Baseline`] can store them. Times do not, so [`compare`] judges them only in pairs, taken
-//! moments apart on one core.
+//! moments apart on one core. A [`Gate`] turns what it finds into a [`Ruling`].
 
 mod baseline;
 mod bench;
+mod calibration;
+mod clock;
 mod compare;
 mod error;
 mod instructions;
 mod native;
+mod pair;
+mod perft;
 mod profile;
+mod rounds;
+mod ruling;
 mod runner;
-mod tool;
+mod stacks;
 
-pub use baseline::{Baseline, BaselineError, Drift};
+pub use baseline::{Baseline, BaselineCheck, BaselineError, CheckedBench, Drift};
 pub use bench::{Bench, Searched};
-pub use compare::{Compared, Comparison, Pair, Settings, Stage, are_identical, compare};
-pub use error::Error;
-pub use profile::{Function, Profile, Sampling, Statistics};
-pub use runner::{Runner, Task, Work};
-pub use tool::Tool;
+pub use compare::{Compared, Comparison, Measurement, Settings, Stage, compare};
+pub use error::{Error, IllegalMove, Tool};
+pub use native::{OwnBench, StatedBench};
+pub use pair::Pair;
+pub use perft::{PerftCheck, Work, WrongCount};
+pub use profile::{Profile, Sampling, Statistics};
+pub use ruling::{Games, Gate, Outcome, Ruling};
+pub use runner::{Runner, Task};
+pub use stacks::Function;

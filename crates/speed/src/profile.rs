@@ -1,8 +1,6 @@
 //! Where a search's time goes, as perf samples it.
 
-mod stacks;
-mod statistics;
-
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
@@ -10,9 +8,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::Serialize;
 
-use self::stacks::Samples;
-pub use self::statistics::Statistics;
-use crate::{Error, Runner, Task, Tool, Work};
+use crate::runner::{Runner, TakesTurns, Task};
+use crate::stacks::{Function, Samples};
+use crate::{Error, Tool};
 
 /// About this many samples are taken in any length of time, since each holds a copy of the stack.
 const SAMPLES: f64 = 5000.0;
@@ -46,16 +44,18 @@ pub struct Profile {
     pub stacks: Vec<(Vec<String>, u64)>,
 }
 
-/// One function's part of a [`Profile`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// The shape of the trees that were searched. A figure is absent if nothing was counted for it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Function {
-    /// Its name.
-    pub name: String,
-    /// The share of the time, from 0 to 1, in its own code.
-    pub share: f64,
-    /// The share in it and in all that it calls.
-    pub total_share: f64,
+pub struct Statistics {
+    /// The nodes of the last iteration over those of the one before.
+    pub branching_factor: Option<f64>,
+    /// The share of the transposition table's probes that found the position.
+    pub table_hits: Option<f64>,
+    /// The share of cut-offs that the first move made.
+    pub first_move_cutoffs: Option<f64>,
+    /// The share of nodes that were in the quiescence search.
+    pub quiescence_nodes: Option<f64>,
 }
 
 impl Sampling {
@@ -77,7 +77,7 @@ impl Runner {
         let statistics = self.statistics(tasks)?;
         let folder = tempfile::tempdir().map_err(Error::Scratch)?;
         let data = folder.path().join("perf.data");
-        let mut session = self.under_perf(sampling, &data)?.start(Work::Search)?;
+        let mut session = self.under_perf(sampling, &data)?.start()?;
 
         let (start, mut searches) = (Instant::now(), Vec::new());
         for task in tasks.iter().cycle().take_while(|_| start.elapsed() < sampling.time) {
@@ -87,7 +87,7 @@ impl Runner {
             searches.push(began..wall_clock());
             on_progress(start.elapsed().div_duration_f64(sampling.time).min(1.0));
         }
-        let engine = session.name(self);
+        let engine = session.name();
         session.finish()?;
 
         let samples = read_samples(&data, sampling, &searches)?;
@@ -113,7 +113,35 @@ impl Runner {
             &format!("--output={}", data.display()),
             "--",
         ];
-        Tool::Perf.around(self, &args)
+        self.under(Tool::Perf, &args)
+    }
+
+    /// Counting costs time, so it has a pass of its own, which is not sampled.
+    fn statistics(&self, tasks: &[Task]) -> Result<Option<Statistics>, Error> {
+        let mut session = self.start()?;
+        if session.engine.set_option("Statistics", "true").is_err() {
+            return Ok(None);
+        }
+        let mut counts = HashMap::<String, f64>::new();
+        for task in tasks {
+            session.prepare(task)?;
+            session.go(task, |line| {
+                let mut words =
+                    line.strip_prefix("info string statistics ").unwrap_or("").split_whitespace();
+                while let (Some(name), Some(count)) = (words.next(), words.next()) {
+                    *counts.entry(name.to_owned()).or_default() += count.parse().unwrap_or(0.0);
+                }
+            })?;
+        }
+        let ratio = |part, whole| {
+            Some(counts.get(part)? / counts.get(whole)?).filter(|ratio| ratio.is_finite())
+        };
+        Ok((!counts.is_empty()).then(|| Statistics {
+            branching_factor: ratio("last_iteration_nodes", "previous_iteration_nodes"),
+            table_hits: ratio("table_hits", "table_probes"),
+            first_move_cutoffs: ratio("first_move_cutoffs", "cutoffs"),
+            quiescence_nodes: ratio("quiescence_nodes", "nodes"),
+        }))
     }
 }
 

@@ -1,13 +1,14 @@
 //! Timing one search at a time.
 
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use plyforge_movegen::Position;
 use plyforge_system::CpuClock;
-use plyforge_uci::protocol::{OptionKind, Reply};
-use plyforge_uci::{Engine, ErrorKind, Launch};
+use plyforge_uci::protocol::OptionKind;
+use plyforge_uci::{Engine, ErrorKind, Evidence, Launch, Limits, Patience, Process, Root};
 
-use crate::Error;
+use crate::{Error, IllegalMove, Tool};
 
 /// A position to search to a fixed depth. Every engine obeys a depth; many ignore a node limit.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,17 +20,6 @@ pub struct Task {
     pub position: Position,
     /// The number of plies.
     pub depth: u32,
-}
-
-/// What an engine does with a task.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Work {
-    /// `go depth`
-    #[default]
-    Search,
-    /// `go perft`
-    Perft,
 }
 
 /// An engine to be measured. Unless the launch sets them, it gets one thread, a 16 MiB table and
@@ -53,14 +43,21 @@ pub(crate) struct Turn {
     pub(crate) cpu_time: Duration,
 }
 
-/// A running engine.
+/// A running engine that does tasks.
+pub(crate) trait TakesTurns {
+    /// The name that it gave, or else its command line.
+    fn name(&self) -> String;
+
+    /// Does the task afresh. Only the work itself is timed.
+    fn turn(&mut self, task: &Task) -> Result<Turn, Error>;
+}
+
+/// A running engine that searches.
 #[derive(Debug)]
 pub(crate) struct Session {
     pub(crate) engine: Engine,
     cpu: CpuClock,
-    work: Work,
     timeout: Duration,
-    is_chess960: bool,
 }
 
 const THREAD_OPTIONS: [&str; 3] = ["Threads", "Number of Threads", "Cores"];
@@ -88,17 +85,36 @@ impl Runner {
     }
 
     /// Starts the engine, and has it search once, so that what it sets up lazily is not measured.
-    pub(crate) fn start(&self, work: Work) -> Result<Session, Error> {
+    pub(crate) fn start(&self) -> Result<Session, Error> {
         let mut engine = Engine::start(&self.launch.clone().timeout(self.timeout))?;
         for (name, value) in steady_options(&engine) {
             if !self.launch.options().iter().any(|(set, _)| set.eq_ignore_ascii_case(name)) {
                 engine.set_option(name, &value)?;
             }
         }
-        let (cpu, timeout) = (CpuClock::of_group(engine.id()), self.timeout);
-        let mut session = Session { engine, cpu, work, timeout, is_chess960: false };
+        let cpu = CpuClock::of_group(engine.id());
+        let mut session = Session { engine, cpu, timeout: self.timeout };
         session.turn(&Task::new("the start position", Position::START, 2))?;
         Ok(session)
+    }
+
+    /// The same engine under `tool`. The tool is first tried on nothing, so that its failures are
+    /// not taken for the engine's.
+    pub(crate) fn under(&self, tool: Tool, args: &[&str]) -> Result<Self, Error> {
+        let trial = Launch::new("/bin/sh").args(["-c", ":"]).under(tool.name(), args);
+        let deadline = Instant::now() + self.timeout;
+        let ran =
+            Process::spawn(&trial).and_then(|mut it| it.read_to_end(deadline, usize::MAX, |_| {}));
+        ran.map_err(|error| tool.explain(&error))?;
+        Ok(Self::new(self.launch.clone().under(tool.name(), args), self.timeout))
+    }
+
+    /// One search may need no nodes, as with only one legal move. A whole suite cannot.
+    pub(crate) fn require_nodes(&self, total: u64) -> Result<(), Error> {
+        match total {
+            0 => Err(Error::NoNodes(self.launch.to_string(), Evidence::default())),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn has_many_threads(&self) -> bool {
@@ -117,84 +133,75 @@ impl Turn {
     }
 }
 
-impl Session {
-    /// The name that it gave, or else the command line of `runner`.
-    pub(crate) fn name(&self, runner: &Runner) -> String {
-        self.engine.name().map_or_else(|| runner.launch.to_string(), str::to_owned)
+impl TakesTurns for Session {
+    fn name(&self) -> String {
+        self.engine.name().map_or_else(|| self.engine.launch().to_string(), str::to_owned)
     }
 
-    /// Does the task in a new game. Only the search is timed.
-    pub(crate) fn turn(&mut self, task: &Task) -> Result<Turn, Error> {
+    fn turn(&mut self, task: &Task) -> Result<Turn, Error> {
         self.prepare(task)?;
         self.go(task, |_| {})
     }
+}
 
+impl Session {
     /// Makes the engine forget its earlier searches.
     pub(crate) fn prepare(&mut self, task: &Task) -> Result<(), Error> {
-        if self.is_chess960 != task.position.is_chess960() {
-            self.is_chess960 = task.position.is_chess960();
-            self.engine.set_option("UCI_Chess960", &self.is_chess960.to_string())?;
-        }
-        Ok(self.engine.new_game()?)
+        Ok(self.engine.new_game_from(&task.position)?)
     }
 
-    /// Times the task, and shows `on_line` each line of the answer.
-    pub(crate) fn go(&mut self, task: &Task, on_line: impl FnMut(&str)) -> Result<Turn, Error> {
-        let go = match self.work {
-            Work::Search => format!("go depth {}", task.depth),
-            Work::Perft => format!("go perft {}", task.depth),
-        };
-        self.engine.queue(format_args!("position fen {}", task.fen()));
-        let (cpu_start, start) = (self.cpu.now(), Instant::now());
-        self.engine.send(&go)?;
-        let answer = self.read_answer(start + self.timeout, on_line);
-        let (time, cpu_time) = (start.elapsed(), self.cpu.now().saturating_sub(cpu_start));
-
-        let engine = self.engine.launch().to_string();
-        match (answer, self.work) {
-            (Ok((Some(nodes), best_move)), _) => Ok(Turn { nodes, best_move, time, cpu_time }),
-            (Ok(_), Work::Search) => Err(Error::NoNodes(engine, self.engine.evidence())),
-            (Ok(_), Work::Perft) => Err(Error::NoPerft(engine, self.engine.evidence())),
-            (Err(error), _) if matches!(error.kind(), ErrorKind::Timeout) => {
-                let (task, timeout) = (task.name.clone(), self.timeout);
-                Err(Error::Unfinished { engine, go, task, timeout })
-            }
-            (Err(error), _) => Err(error.into()),
-        }
+    /// Times the search, and shows `on_line` each line before the best move.
+    pub(crate) fn go(&mut self, task: &Task, mut on_line: impl FnMut(&str)) -> Result<Turn, Error> {
+        let (root, limits) = (Root::new(task.position), Limits::depth(task.depth));
+        let (answer, turn) = timed(Some(&self.cpu), || {
+            self.engine.search(&root, &limits, Patience::Within(self.timeout), |line, _| {
+                on_line(line);
+                ControlFlow::Continue(())
+            })
+        });
+        let answer = answer.map_err(|error| self.explain(error, task))?;
+        let no_nodes = || Error::NoNodes(self.engine.launch().to_string(), self.engine.evidence());
+        let nodes = answer.nodes.ok_or_else(no_nodes)?;
+        // A baseline holds a move as the engine spells it.
+        let is_on = |(name, value): &(String, String)| name == "UCI_Chess960" && value == "true";
+        let is_chess960 = self.engine.settings().iter().any(is_on);
+        let position = if is_chess960 { task.position.into_chess960() } else { task.position };
+        Ok(Turn { nodes, best_move: Some(position.uci(answer.best_move).to_string()), ..turn })
     }
 
     /// Asks the engine to quit, and waits for a tool that runs it to write its findings.
-    pub(crate) fn finish(mut self) -> Result<(), Error> {
-        self.engine.send("quit")?;
-        match self.engine.read_to_end(Instant::now() + self.timeout, usize::MAX, |_| {}) {
-            Err(error) if !matches!(error.kind(), ErrorKind::Exited(_)) => Err(error.into()),
-            _ => Ok(()),
-        }
+    pub(crate) fn finish(self) -> Result<(), Error> {
+        Ok(self.engine.quit_within(self.timeout)?)
     }
 
-    /// The last node count, and the best move.
-    fn read_answer(
-        &mut self,
-        deadline: Instant,
-        mut on_line: impl FnMut(&str),
-    ) -> Result<(Option<u64>, Option<String>), plyforge_uci::Error> {
-        let mut nodes = None;
-        loop {
-            let line = self.engine.read_line(deadline)?;
-            on_line(line);
-            match (self.work, Reply::parse(line)) {
-                (Work::Search, Some(Reply::Info(info))) => nodes = info.nodes.or(nodes),
-                (Work::Perft, Some(Reply::Info(info))) if info.pv.is_some() => {
-                    return Ok((None, None));
-                }
-                (_, Some(Reply::BestMove(end))) => return Ok((nodes, end.best.map(Into::into))),
-                (Work::Perft, _) if let Some(total) = line.strip_prefix("Nodes searched:") => {
-                    return Ok((total.trim().parse().ok(), None));
-                }
-                _ => {}
+    fn explain(&self, error: plyforge_uci::Error, task: &Task) -> Error {
+        let (name, depth) = (task.name.clone(), task.depth);
+        match error.kind() {
+            ErrorKind::IllegalMove { answer, .. } => {
+                let best_move = answer.clone();
+                Error::IllegalMove(IllegalMove { name, fen: task.fen(), depth, best_move })
             }
+            ErrorKind::Overdue { .. } => {
+                let engine = self.engine.launch().to_string();
+                Error::Unfinished { engine, depth, task: name, timeout: self.timeout }
+            }
+            _ => error.into(),
         }
     }
+}
+
+/// What `work` gives, and a turn that holds only its times.
+pub(crate) fn timed<T>(cpu: Option<&CpuClock>, work: impl FnOnce() -> T) -> (T, Turn) {
+    let used = || cpu.map(CpuClock::now).unwrap_or_default();
+    let (used_before, start) = (used(), Instant::now());
+    let result = work();
+    let (time, cpu_time) = (start.elapsed(), used().saturating_sub(used_before));
+    (result, Turn { nodes: 0, best_move: None, time, cpu_time })
+}
+
+/// The sum of node counts, which an engine may make as large as it likes.
+pub(crate) fn signature(nodes: impl Iterator<Item = u64>) -> u64 {
+    nodes.fold(0, u64::saturating_add)
 }
 
 /// The options that make searches repeat, where the engine's defaults differ from them.

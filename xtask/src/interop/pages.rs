@@ -38,7 +38,7 @@ pub(super) fn run(context: &Context) -> Result<()> {
     ] {
         let mut plyforge = context.product.command([command]);
         plyforge.current_dir(&folder).args(arguments).args(["--html", &format!("{command}.html")]);
-        plyforge.exits_with(&[0, 1])?;
+        plyforge.exits_with(if command == "compare" { &[0, 1, 3] } else { &[0, 1] })?;
 
         let Page { dom, console, picture_bytes } = open(&folder, command)?;
         ensure!(dom.contains("<h1") && picture_bytes > 3 * blank, "{command}: the page is empty");

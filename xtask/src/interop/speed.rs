@@ -43,7 +43,9 @@ fn signature(context: &Context, engine: &str) -> Result<()> {
     let bench: Value =
         context.product.command(["bench", "--engine", engine]).args(common).json()?;
     let mut compare = context.product.command(["compare", engine, engine, "--time", "1s"]);
-    let found: Value = compare.args(common).args(["--new-option", "MultiPV=2"]).json()?;
+    compare.args(common).args(["--new-option", "MultiPV=2"]);
+    // A second is too short for any outcome to be sure.
+    let found: Value = compare.json_exiting_with(&[0, 1, 3])?;
     ensure!(found["signature"]["base"] == bench["nodes"], "the signatures differ: {found}");
     ensure!(found["functional_change"] == true, "MultiPV is no change: {found}");
     ensure!(found["perft"]["passed"].as_u64() > Some(0), "perft was not checked: {found}");
@@ -56,7 +58,8 @@ fn planted_slowdown(context: &Context, engine: &str) -> Result<()> {
     let engines = [slowed::command(0, engine)?, slowed::command(100, engine)?];
     let mut compare = context.product.command(["compare", "--depth", "5", "--json"]);
     let found: Value = compare.args(engines).json_exiting_with(&[1])?;
-    ensure!(found["verdict"] == "slower" && found["functional_change"] == false, "{found}");
+    ensure!(found["outcome"] == "failed" && found["functional_change"] == false, "{found}");
+    ensure!(found["own_bench"]["result"] == "same", "its own bench was not read: {found}");
     println!("twice the work is caught: {}", found["summary"]);
     Ok(())
 }

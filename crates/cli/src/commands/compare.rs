@@ -1,30 +1,27 @@
 //! `plyforge compare`.
 
-mod builds;
 mod findings;
 mod html;
-mod json;
-mod markdown;
-mod perft;
-mod report;
 mod text;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use plyforge_speed::{self as speed, Comparison, Pair, Settings, Stage, Task, Work};
+use anyhow::anyhow;
+use plyforge_revision::Built;
+use plyforge_speed::{self as speed, Gate, Pair, Ruling, Settings, Work};
 use plyforge_uci::Launch;
+use plyforge_uci::perft::Protocol;
 
-use self::builds::Builds;
-use self::report::{Gate, Report};
+use self::findings::{Judgement, Wording};
 use crate::commands::matches::{self, Request};
 use crate::exit::{Blame, Failure, Outcome, Verdict};
+use crate::options::builds::{self, BuildFlags};
 use crate::options::duration;
 use crate::options::engine::{EngineFlags, parse_option};
 use crate::options::workload::{self, Workload};
-use crate::report::files::{self, OutputFile};
-use crate::report::output;
 use crate::report::progress::Progress;
+use crate::report::{files, output};
 
 /// Judge a change to an engine: its move generation, its search, its speed and its strength
 #[derive(Debug, clap::Args)]
@@ -41,16 +38,33 @@ pub(crate) struct Args {
     new: String,
 
     #[command(flatten)]
-    builds: Builds,
+    builds: BuildFlags,
 
-    /// The time allowed, apart from builds and games; one round is always played
+    /// The time allowed, apart from builds and games
     #[arg(long, value_name = "T", default_value = "60s", value_parser = duration::parse)]
     time: Duration,
 
-    #[command(flatten)]
-    gate: Gate,
+    /// The loss of speed that is allowed, in percent
+    #[arg(long, value_name = "PCT", default_value = "1", value_parser = workload::percentage)]
+    max_slowdown: f64,
 
-    /// Time `go perft` instead of the search
+    /// The same for a changed search, unless games show that it is no weaker
+    #[arg(long, value_name = "PCT", default_value = "10", value_parser = workload::percentage)]
+    max_slowdown_changed: f64,
+
+    /// Fail unless the search is shown to be the same
+    #[arg(long)]
+    expect_same: bool,
+
+    /// Exit 1 if the outcome is undecided
+    #[arg(long)]
+    fail_on_inconclusive: bool,
+
+    /// Leave NEW's perft unchecked
+    #[arg(long)]
+    no_perft: bool,
+
+    /// Time perft instead of the search
     #[arg(long, conflicts_with = "play")]
     perft: bool,
 
@@ -89,100 +103,126 @@ pub(crate) struct Args {
     json: bool,
 }
 
+/// One side's engine.
+struct Side {
+    launch: Launch,
+    commit: Option<String>,
+    /// Its files last as long as this does.
+    _built: Option<Built>,
+}
+
 pub(crate) fn run(args: Args) -> Outcome {
-    let markdown_file = OutputFile::optional(args.markdown.as_deref())?;
-    let html_file = OutputFile::optional(args.html.as_deref())?;
+    let markdown_file = files::output("--markdown", args.markdown.as_deref(), text::MARKDOWN)?;
+    let html_file = files::output("--html", args.html.as_deref(), files::PAGE)?;
     let reports = [("--markdown", &markdown_file), ("--html", &html_file)];
     let one_is_printed = files::one_is_printed(reports, args.json)?;
-    let tasks = args.workload.tasks()?;
-    let names = Pair { base: args.base.as_str(), new: args.new.as_str() };
-    // A slip in the match's flags or its book is found before the builds.
-    args.games(names.map(Launch::new))?.as_ref().map(Request::plan).transpose()?;
+    let write_reports = |wording: &Wording<'_>| {
+        markdown_file.iter().try_for_each(|file| file.write(text::markdown(wording)))?;
+        html_file.iter().try_for_each(|file| file.write(html::page(wording).cannot_run()?))
+    };
 
-    // The worktrees live until the last game.
-    let (launches, _worktrees) = args.builds.launches(names, &args.engine_flags)?;
-    let report = args.judge(names, args.with_own_options(launches), &tasks.list)?;
-
+    let judgement = match args.judge() {
+        Err(Failure::CannotRun(error)) => {
+            // Whoever reads only the report must not find none, or that of an earlier run.
+            write_reports(&Wording::of_failure(args.names(), &error))?;
+            return Err(Failure::CannotRun(error));
+        }
+        judgement => judgement?,
+    };
+    let wording = Wording::new(&judgement);
     if args.json {
-        output::json(&json::Summary::new(&report))?;
+        output::json(&judgement.json(&wording))?;
     } else if !one_is_printed {
-        output::report(text::render(&report))?;
+        output::report(text::terminal(&wording))?;
     }
-    report.warnings().iter().for_each(output::warn);
-    if let Some(file) = markdown_file {
-        file.write(markdown::render(&report))?;
+    wording.warnings.iter().for_each(output::warn);
+    write_reports(&wording)?;
+
+    match (judgement.ruling.outcome(), judgement.ruling) {
+        (speed::Outcome::Failed, _) => Ok(Verdict::Fail),
+        (speed::Outcome::Undecided, _) if args.fail_on_inconclusive => Ok(Verdict::Fail),
+        (_, Ruling::Unmeasured(_)) => Err(anyhow!("{}", wording.headline)).cannot_run(),
+        _ => Ok(Verdict::Pass),
     }
-    if let Some(file) = html_file {
-        file.write(html::render(&report).cannot_run()?)?;
-    }
-    Ok(if report.passed() { Verdict::Pass } else { Verdict::Fail })
 }
 
 impl Args {
-    fn with_own_options(&self, launches: Pair<Launch>) -> Pair<Launch> {
+    fn names(&self) -> Pair<&str> {
+        Pair { base: &self.base, new: &self.new }
+    }
+
+    fn judge(&self) -> Result<Judgement, Failure> {
+        let tasks = self.workload.tasks()?;
+        // A slip in the match's flags or its book is found before the builds.
+        self.games(self.names().map(Launch::new))?.as_ref().map(Request::plan).transpose()?;
+        let sides = self.sides()?;
+        let launches = sides.as_ref().map(|side| side.launch.clone());
+
+        let runners = launches.clone().map(|launch| self.workload.runner(launch));
+        let spinner = Progress::spinner("comparing");
+        let comparison = speed::compare(&runners, &tasks.list, self.settings(), |stage| {
+            spinner.message(findings::stage(stage));
+        });
+        let comparison = comparison.map_err(workload::failure)?;
+        drop(spinner);
+
+        let games = self.games(launches)?.filter(|_| comparison.calls_for_games());
+        let games = games.as_ref().map(matches::play_quietly).transpose()?;
+        let commits = sides.as_ref().map(|side| side.commit.clone());
+        Ok(Judgement::new(self.names(), commits, comparison, games, Vec::new()))
+    }
+
+    fn settings(&self) -> Settings {
+        let Self { max_slowdown, max_slowdown_changed, expect_same, .. } = *self;
+        Settings {
+            gate: Gate { max_slowdown, max_slowdown_changed, expect_same },
+            perft: (!self.no_perft).then(Protocol::default),
+            work: if self.perft { Work::Perft(Protocol::default()) } else { Work::Search },
+            time: self.time,
+            may_shorten: self.workload.is_default(),
+        }
+    }
+
+    fn sides(&self) -> Result<Pair<Side>, Failure> {
+        let sides = match self.builds.builder()? {
+            None => self.names().try_map(|command| self.existing_engine(command))?,
+            Some(builder) => {
+                // A slip in the engines' flags is found before the builds too.
+                let _ = self.engine_flags.apply(Launch::new(&builder.binary))?;
+                let revisions = self.names().try_map(|name| builder.repository.revision(name));
+                let revisions = revisions.map_err(builds::failure)?;
+                if revisions.base == revisions.new {
+                    output::warn("BASE and NEW are the same revision");
+                }
+                self.names().zip(revisions).try_map(|(name, revision)| {
+                    let built = builds::build(&builder, name, &revision)?;
+                    let launch = self.engine_flags.apply(builds::launch(&built))?;
+                    let commit = revision.hash().map(str::to_owned);
+                    Ok::<_, Failure>(Side { launch, commit, _built: Some(built) })
+                })?
+            }
+        };
         let own = Pair { base: ("base", &self.base_option), new: ("new", &self.new_option) };
-        launches.zip(own).map(|(launch, (label, options))| {
-            options.iter().fold(launch.label(label), |it, (name, value)| it.option(name, value))
+        sides.zip(own).try_map(|(side, (label, options))| {
+            let launch = side.launch.label(label);
+            let launch = options.iter().fold(launch, |it, (name, value)| it.option(name, value));
+            files::claim(|claims| launch.files().iter().try_for_each(|file| claims.engine(file)))?;
+            Ok(Side { launch, ..side })
         })
+    }
+
+    fn existing_engine(&self, command: &str) -> Result<Side, Failure> {
+        let launch = self.engine_flags.launch(command)?;
+        if launch.locate().is_err_and(|error| !error.is_bad_input()) {
+            let advice = "check the path or, if it is a git revision, add --build and --binary";
+            let program = launch.program().display();
+            return Err(anyhow!("there is no program `{program}`; {advice}")).cannot_run();
+        }
+        Ok(Side { launch, commit: None, _built: None })
     }
 
     fn games(&self, launches: Pair<Launch>) -> Result<Option<Request>, Failure> {
         let request = || Request::between(launches.base, launches.new, &self.match_flags);
         self.play.then(request).transpose()
     }
-
-    /// Makes the checks in order. With a wrong move generator, the later ones mean nothing.
-    fn judge(
-        &self,
-        names: Pair<&str>,
-        launches: Pair<Launch>,
-        tasks: &[Task],
-    ) -> Result<Report, Failure> {
-        let start = Instant::now();
-        let mut report = Report {
-            names: names.map(str::to_owned),
-            gate: self.gate,
-            work: if self.perft { Work::Perft } else { Work::Search },
-            are_identical: speed::are_identical(&launches.base, &launches.new),
-            perft: perft::check(&launches, self.time / PERFT_SHARE_OF_TIME)?,
-            comparison: None,
-            time: Duration::ZERO,
-            games: None,
-        };
-        if !report.perft.is_wrong() {
-            let time = self.time.saturating_sub(start.elapsed());
-            report.comparison = Some(self.compare(&launches, tasks, report.work, time)?);
-        }
-        report.time = start.elapsed();
-        if report.comparison.as_ref().is_some_and(|it| it.functional_change != Some(false))
-            && let Some(request) = self.games(launches)?
-        {
-            report.games = Some(matches::play_quietly(&request)?);
-        }
-        Ok(report)
-    }
-
-    fn compare(
-        &self,
-        launches: &Pair<Launch>,
-        tasks: &[Task],
-        work: Work,
-        time: Duration,
-    ) -> Result<Comparison, Failure> {
-        let mut settings = Settings::default();
-        (settings.work, settings.time) = (work, time);
-        settings.margin = self.gate.max_slowdown;
-        settings.may_shorten = self.workload.is_default();
-        let runners = launches.clone().map(|launch| self.workload.runner(launch));
-        let spinner = Progress::spinner("comparing");
-        let show = |stage| match stage {
-            Stage::Timing(speed) => spinner.message(findings::speed(speed)),
-            Stage::Signature => spinner.message("taking the signatures"),
-            _ => spinner.message("choosing depths"),
-        };
-        speed::compare(&runners, tasks, &settings, show).map_err(workload::failure)
-    }
 }
-
-/// The check of perft may take one part in this many of the time.
-const PERFT_SHARE_OF_TIME: u32 = 15;

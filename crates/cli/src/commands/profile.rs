@@ -13,7 +13,7 @@ use crate::exit::{Blame, Outcome, Verdict};
 use crate::options::duration;
 use crate::options::engine::EngineFlags;
 use crate::options::workload::{self, Workload};
-use crate::report::files::{self, OutputFile};
+use crate::report::files;
 use crate::report::output::{self, safe};
 use crate::report::progress::Progress;
 use crate::report::table::{Left, Right, Table, counted};
@@ -61,7 +61,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let svg_file = OutputFile::optional(args.svg.as_deref())?;
+    let svg_file = files::output("--svg", args.svg.as_deref(), files::SVG)?;
     let svg_is_printed = files::one_is_printed([("--svg", &svg_file)], args.json)?;
     let tasks = args.workload.tasks()?;
     let runner = args.workload.runner(args.engine_flags.launch_or_own(args.engine.as_deref())?);

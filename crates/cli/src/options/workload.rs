@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::anyhow;
-use plyforge_revision::RevisionError;
 use plyforge_speed::{Error, Runner, Task};
 use plyforge_suite::{Case, Suite};
 use plyforge_uci::Launch;
@@ -12,7 +11,8 @@ use plyforge_uci::Launch;
 use crate::exit::{Blame, Failure};
 use crate::interrupt;
 use crate::options::position::Reading;
-use crate::options::{duration, engine};
+use crate::options::{builds, duration, engine};
+use crate::report::files;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Workload {
@@ -41,6 +41,7 @@ pub(crate) struct Tasks {
 
 impl Workload {
     pub(crate) fn tasks(&self) -> Result<Tasks, Failure> {
+        files::inputs(&self.suite)?;
         let suites = match &self.suite {
             Some(path) => self.reading.positions(std::slice::from_ref(path))?,
             None => vec![Suite::for_search()],
@@ -88,18 +89,8 @@ pub(crate) fn failure(error: Error) -> Failure {
     match error {
         _ if interrupt::requested() => interrupt::failure(),
         Error::Engine(error) => engine::failure(error),
-        Error::Stripped(_) => Failure::BadInput(error.into()),
-        _ => Failure::CannotRun(error.into()),
-    }
-}
-
-/// The exit code that a failure of git or of a build deserves.
-pub(crate) fn revision_failure(error: RevisionError) -> Failure {
-    match error {
-        _ if interrupt::requested() => interrupt::failure(),
-        RevisionError::NoRepository(_)
-        | RevisionError::Unknown { .. }
-        | RevisionError::NoBenchLine { .. } => Failure::BadInput(error.into()),
+        Error::Revision(error) => builds::failure(error),
+        Error::Stripped(_) | Error::NoBenchLine { .. } => Failure::BadInput(error.into()),
         _ => Failure::CannotRun(error.into()),
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::speed::{Repository, SUITE, mock, plyforge_with_path};
+use crate::speed::{MOCK, Repository, SUITE, assert_steady, mock, plyforge_with_tool};
 use crate::support::{Ran, plyforge, plyforge_in, plyforge_reading};
 
 const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/speed/baseline-v1.json");
@@ -37,7 +37,7 @@ fn version_1_of_the_baseline_is_written_and_read() {
 
 #[test]
 fn a_changed_signature_fails_and_names_the_position() {
-    bench("odd=KP5r", &["--baseline", BASELINE]).exits(1).prints("1 position changed");
+    assert_steady("bench", &bench("odd=KP5r", &["--baseline", BASELINE]).exits(1).stdout);
     let found = bench("odd=KP5r", &["--baseline", BASELINE, "--json"]).exits(1).json();
     assert_eq!(found["baseline"]["changed"][0]["name"], "Rook ending");
 }
@@ -45,6 +45,57 @@ fn a_changed_signature_fails_and_names_the_position() {
 #[test]
 fn an_engine_that_does_not_repeat_itself_is_named_as_the_cause() {
     bench("random=1", &["--baseline", BASELINE]).exits(1).complains("not deterministic");
+}
+
+#[test]
+fn an_illegal_best_move_fails_with_its_position() {
+    let ran = bench("best=a1a1", &["--save", "-"]).exits(1);
+    assert_eq!(ran.complains("`bestmove a1a1`").complains("RNBQKBNR w KQkq").stdout, "");
+    // Legal in the start position, and not in the next.
+    let found = bench("best=g1f3", &["--json"]).exits(1).json();
+    assert_eq!(found["illegal_move"]["name"], "Rook ending");
+}
+
+#[test]
+fn only_a_sound_and_repeatable_bench_replaces_a_baseline() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, good) = (folder.path().join("b.json"), fs::read_to_string(BASELINE).unwrap());
+    fs::write(&path, &good).unwrap();
+    let save = ["--save", path.to_str().unwrap()];
+    let both = [save[0], save[1], "--baseline", save[1]];
+    bench("odd=KP5r", &both).exits(1).complains("the baseline is kept");
+    bench("nodes=0", &save).exits(3).complains("counts no nodes");
+    bench("random=1", &save).exits(3).complains("not deterministic");
+    plyforge(["bench", "--native", "--engine", &mock("nodes=0"), save[0], save[1]]).exits(3);
+    assert_eq!(fs::read_to_string(&path).unwrap(), good);
+    bench("", &both).exits(0);
+    bench("odd=KP5r", &save).exits(0);
+    bench("odd=KP5r", &both).exits(0);
+}
+
+#[test]
+fn no_report_is_written_over_an_engine_a_suite_or_another_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [("engine.sh", MOCK), ("suite.yaml", SUITE), ("notes.json", MOCK)];
+    for (name, from) in files {
+        fs::copy(from, folder.path().join(name)).unwrap();
+    }
+    for command in [
+        &["bench", "--engine", "sh engine.sh", "--save"][..],
+        &["profile", "--engine", "sh engine.sh", "--svg"],
+        &["compare", "sh engine.sh", "sh engine.sh", "--markdown"],
+        &["compare", "sh engine.sh", "sh engine.sh", "--html"],
+    ] {
+        for (name, from) in files {
+            plyforge_in(&folder, command.iter().chain(&[name, "--suite", "suite.yaml"])).exits(2);
+            assert_eq!(fs::read(folder.path().join(name)).unwrap(), fs::read(from).unwrap());
+        }
+    }
+}
+
+#[test]
+fn instructions_cannot_pass_against_a_baseline_that_has_none() {
+    bench("", &["--instructions", "--baseline", BASELINE]).exits(2).complains("no instructions");
 }
 
 #[test]
@@ -92,7 +143,8 @@ fn a_native_bench_is_checked_against_the_nearest_bench_line() {
     };
     repository.commit("Begin");
     native("").exits(2).complains("`Bench: 1234567`");
-    repository.commit("Search more\n\nBench: 1,000");
+    repository.commit("Search\n\nBench: 7");
+    repository.commit("Search more\n\nBench: 1,000 nodes");
     repository.commit("Mend the docs\n\nNo functional change");
     native("").exits(0).prints("Bench: 1000");
     native("nodes=7").exits(1).prints("states a bench of 1000");
@@ -100,9 +152,8 @@ fn a_native_bench_is_checked_against_the_nearest_bench_line() {
 
 #[test]
 fn a_missing_or_forbidden_valgrind_has_its_own_message() {
-    let folder = tempfile::tempdir().unwrap();
     let arguments = ["bench", "--suite", SUITE, "--engine", &mock(""), "--instructions"];
-    plyforge_with_path(folder.path(), &arguments).exits(3).complains("apt-get install valgrind");
-    fs::write(folder.path().join("valgrind"), "").unwrap();
-    plyforge_with_path(folder.path(), &arguments).exits(3).complains("valgrind is not allowed");
+    let count = |script| plyforge_with_tool("valgrind", script, &arguments).exits(3);
+    count(None).complains("apt-get install valgrind");
+    count(Some("echo 'mmap: Permission denied' >&2; exit 1")).complains("valgrind is not allowed");
 }

@@ -1,20 +1,11 @@
 #![cfg(unix)]
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
-
-use crate::speed::{SUITE, plyforge_with_path};
+use crate::speed::{SUITE, plyforge_with_tool};
 use crate::support::Ran;
 
 /// Profiles our engine with this script in place of perf. `cargo xtask interop` uses the real one.
 fn profile(perf: Option<&str>, more: &[&str]) -> Ran {
-    let folder = tempfile::tempdir().unwrap();
-    if let Some(script) = perf {
-        let path = folder.path().join("perf");
-        fs::write(&path, format!("#!/bin/sh\n{script}\n")).unwrap();
-        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
-    }
-    plyforge_with_path(folder.path(), &[&["profile", "--suite", SUITE], more].concat())
+    plyforge_with_tool("perf", perf, &[&["profile", "--suite", SUITE], more].concat())
 }
 
 #[test]

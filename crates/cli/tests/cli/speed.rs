@@ -1,6 +1,7 @@
 //! What the tests of `bench`, `compare` and `profile` share.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -16,9 +17,28 @@ pub(crate) fn mock(settings: &str) -> String {
     format!("/bin/sh '{MOCK}' {settings}")
 }
 
-/// Runs `plyforge` where the only programs are those in `folder`.
-pub(crate) fn plyforge_with_path(folder: &Path, arguments: &[&str]) -> Ran {
-    run(assert_cmd::Command::new(PLYFORGE).args(arguments).env("PATH", folder))
+/// Compares `text` with its snapshot, but for what depends on the clock or on this machine.
+pub(crate) fn assert_steady(name: &str, text: &str) {
+    let filters = vec![
+        (r"/bin/sh '[^']*'", "MOCK"),
+        (r"(?m)(^|, on ).*, \d{4}-\d\d-\d\d \d\d:\d\d UTC", "${1}CPU, DATE"),
+        (r"[+-]\d+\.\d\d% \([^)]*\)", "SPEED"),
+        (r"\d+ rounds?", "ROUNDS"),
+        (r"[\d.]+ (m?s\b|[kMG]?/s)|\d+ min \d+ s", "TIME"),
+        (r"  +", "  "),
+    ];
+    insta::with_settings!({ filters => filters }, { insta::assert_snapshot!(name, text) });
+}
+
+/// Runs `plyforge` where the only program is `tool`, if it has a script.
+pub(crate) fn plyforge_with_tool(tool: &str, script: Option<&str>, arguments: &[&str]) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    if let Some(script) = script {
+        let path = folder.path().join(tool);
+        fs::write(&path, format!("#!/bin/sh\n{script}\n")).unwrap();
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    run(assert_cmd::Command::new(PLYFORGE).args(arguments).env("PATH", folder.path()))
 }
 
 /// A git repository in a folder that goes when the test ends.

@@ -1,42 +1,27 @@
 //! The verdict as a page, with a plot of speed by position.
 
 use minijinja::{Value, context};
-use plyforge_speed::Comparison;
+use plyforge_speed::Measurement;
 use plyforge_stats::{Pace, Ratio};
 
-use super::findings::{self, POSITION_HEADINGS};
-use super::report::Report;
+use super::findings::{self, POSITION_HEADINGS, Wording};
 use crate::report::html;
 
-/// The plot's axis runs between these two `x`, with the names to its left.
-const AXIS: [f64; 2] = [250.0, 850.0];
-const NAME_WIDTH: usize = 32;
-
-pub(super) fn render(report: &Report) -> anyhow::Result<String> {
-    let (headline, comparison) = (findings::headline(report), report.comparison.as_ref());
-    let rows = comparison.iter().flat_map(|it| &it.positions).map(findings::position_row);
-    let games = report.games.as_ref().map(|games| games.html_section()).transpose()?;
+pub(super) fn page(wording: &Wording<'_>) -> anyhow::Result<String> {
+    let games = wording.games.map(|games| games.html_section()).transpose()?;
     let values = context! {
-        headline,
-        passed => report.passed(),
-        names => report.names,
-        findings => findings::findings(report),
-        perft_failure => report.perft.first_failure(),
-        warnings => report.warnings(),
-        margin => findings::margin(report),
-        plot => comparison.map(|comparison| plot(comparison, report.gate.max_slowdown)),
+        plot => wording.measurement.map(|measurement| plot(measurement, wording.margin)),
         headings => POSITION_HEADINGS,
-        rows => rows.collect::<Vec<_>>(),
-        legend => comparison.and_then(findings::position_legend),
         games => games.map(Value::from_safe_string),
+        ..Value::from_serialize(wording)
     };
-    html::page(&format!("Comparison: {headline}"), include_str!("page.html"), values)
+    html::page(&format!("Comparison: {}", wording.headline), include_str!("page.html"), values)
 }
 
 /// A dot and a whisker for the whole suite, and then for each timed position.
-fn plot(comparison: &Comparison, margin: f64) -> Value {
-    let timed = comparison.positions.iter().filter_map(|it| Some((it.name.as_str(), it.speed?)));
-    let speeds: Vec<_> = [("All positions", comparison.speed)].into_iter().chain(timed).collect();
+fn plot(measurement: &Measurement, margin: f64) -> Value {
+    let timed = measurement.positions.iter().filter_map(|it| Some((it.name.as_str(), it.speed?)));
+    let speeds: Vec<_> = [("All positions", measurement.speed)].into_iter().chain(timed).collect();
     let axis = Axis::around(speeds.iter().map(|&(_, speed)| speed), margin);
     let bars = speeds.iter().map(|&(name, speed)| {
         let colour = match speed.pace(margin) {
@@ -45,7 +30,6 @@ fn plot(comparison: &Comparison, margin: f64) -> Value {
             Pace::Same | Pace::Inconclusive => "accent",
         };
         let [low, dot, high] = [speed.low, speed.ratio, speed.high].map(|ratio| axis.x(ratio));
-        let name = console::truncate_str(name, NAME_WIDTH, "…");
         let is_bounded = speed.high.is_finite();
         context! { name, colour, is_bounded, low, dot, high, text => findings::speed(speed) }
     });
@@ -54,6 +38,7 @@ fn plot(comparison: &Comparison, margin: f64) -> Value {
         ticks => axis.ticks(),
         band => [1.0 - margin, 1.0 + margin].map(|ratio| axis.x(ratio)),
         zero => axis.x(1.0),
+        margin => findings::percent(margin),
     }
 }
 
@@ -74,17 +59,18 @@ impl Axis {
             least = least.min(low.max(ratio - 0.1) - 1.0);
             most = most.max(high.min(ratio + 0.1) - 1.0);
         }
-        let rough = (most - least) / 8.0;
+        let rough = (most - least) / 4.0;
         let power = 10_f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0].map(|it| it * power).into_iter().find(|&step| step >= rough);
         let step = step.unwrap_or(10.0 * power);
         Self { step, first: (least / step).floor() as i32, last: (most / step).ceil() as i32 }
     }
 
+    /// The way along it, in percent.
     fn x(&self, ratio: f64) -> f64 {
         let steps = (ratio - 1.0) / self.step - f64::from(self.first);
         let share = (steps / f64::from(self.last - self.first)).clamp(0.0, 1.0);
-        (AXIS[0] + share * (AXIS[1] - AXIS[0])).round()
+        (1000.0 * share).round() / 10.0
     }
 
     fn ticks(&self) -> Vec<Value> {

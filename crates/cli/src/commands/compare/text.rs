@@ -1,45 +1,104 @@
-//! The verdict for a terminal.
+//! The verdict for a terminal, and in Markdown for a pull request.
 
 use console::style;
-use plyforge_speed::Comparison;
+use plyforge_io::FileKind;
+use plyforge_speed::Outcome;
 
-use super::findings::{self, POSITION_HEADINGS, Tone};
-use super::report::Report;
-use crate::report::output::{bad, bold, good, safe};
+use super::findings::{POSITION_HEADINGS, Wording};
+use crate::report::output::{bad, bold, caution, dim, good, safe};
 use crate::report::table::{Left, Right, Table};
 
-/// The verdict comes last, where the eye lands in a terminal or a log.
-pub(super) fn render(report: &Report) -> String {
-    let mut parts = Vec::from_iter(report.comparison.as_ref().map(positions));
-    parts.extend(report.games.as_ref().map(|games| games.to_string().trim_end().to_owned() + "\n"));
-    parts.extend(report.perft.first_failure());
+pub(super) const MARKDOWN: FileKind = FileKind::new("a report of `plyforge compare`", |head| {
+    MARKS.iter().any(|mark| head.starts_with(&format!("### {mark}: ")))
+});
 
-    let mut table = Table::new([("", Left); 3]);
-    for finding in findings::findings(report) {
-        let result = match finding.tone {
-            Tone::Pass => good(finding.result),
-            Tone::Fail => bad(finding.result),
-            Tone::Plain => style(finding.result),
+const MARKS: [&str; 4] = ["✅ Passed", "❌ Failed", "⚠️ Undecided", "❌ No verdict"];
+
+/// A comment on a pull request has a limit of length.
+const MAX_POSITIONS: usize = 200;
+
+pub(super) fn terminal(wording: &Wording<'_>) -> String {
+    let mark = match wording.outcome {
+        Some(Outcome::Passed) => good("ok"),
+        Some(Outcome::Undecided) => caution("undecided"),
+        Some(Outcome::Failed) | None => bad("FAILED"),
+    };
+    let mut checks = Table::new([("", Left); 3]);
+    for finding in &wording.findings {
+        let result = match (finding.outcome, wording.outcome) {
+            (Outcome::Failed, _) => bad(finding.result),
+            (Outcome::Passed, Some(Outcome::Passed)) => good(finding.result),
+            _ => style(finding.result),
         };
-        table.row([finding.check, &result.to_string(), &safe(&finding.detail)]);
+        checks.row([finding.check, &result.to_string(), &safe(&finding.detail)]);
     }
-    parts.push(format!(
-        "{} against {}\n{table}",
-        safe(&report.names.new),
-        safe(&report.names.base)
-    ));
-
-    let mark = if report.passed() { good("ok") } else { bad("FAILED") };
-    parts.push(format!("{mark}: {}\n", bold(findings::headline(report))));
+    let mut parts = vec![
+        format!("{mark}: {}\n", bold(&wording.headline)),
+        format!("{}\n{}\n{checks}", wording.subject, dim(&wording.setting)),
+    ];
+    parts.extend(wording.cause.clone());
+    let mut notable = wording.positions.iter().filter(|row| row.stands_out).peekable();
+    if notable.peek().is_some() {
+        let mut table = Table::new(POSITION_HEADINGS.into_iter().zip([Left, Right, Right, Right]));
+        notable.for_each(|row| table.row(&row.cells));
+        parts.push(table.to_string());
+    }
+    parts.extend(wording.games.map(|games| games.to_string().trim_end().to_owned() + "\n"));
     parts.join("\n")
 }
 
-fn positions(comparison: &Comparison) -> String {
-    let mut table =
-        Table::new(POSITION_HEADINGS.into_iter().zip([Left, Right, Right, Right, Right]));
-    for position in &comparison.positions {
-        table.row(findings::position_row(position).iter().map(|cell| safe(cell)));
+pub(super) fn markdown(wording: &Wording<'_>) -> String {
+    let mark = MARKS[match wording.outcome {
+        Some(Outcome::Passed) => 0,
+        Some(Outcome::Failed) => 1,
+        Some(Outcome::Undecided) => 2,
+        None => 3,
+    }];
+    let mut parts = vec![
+        format!("### {mark}: {}\n", wording.headline),
+        format!("{}, on {}\n", escape(&wording.subject), escape(&wording.setting)),
+    ];
+    if !wording.findings.is_empty() {
+        let checks = wording.findings.iter().map(|it| row(&[it.check, it.result, &it.detail]));
+        let checks: String = checks.collect();
+        parts.push(format!("| check | result | detail |\n|---|---|---|\n{checks}"));
     }
-    let legend = findings::position_legend(comparison).map(|legend| format!("{legend}\n"));
-    format!("{table}{}", legend.unwrap_or_default())
+    let indented = |text: &String| text.lines().map(|line| format!("    {line}\n")).collect();
+    parts.extend(wording.cause.iter().map(indented));
+    let quoted = |warning: &String| warning.lines().map(escape).collect::<Vec<_>>().join("\n> ");
+    parts.extend(wording.warnings.iter().map(|warning| format!("> ⚠️ {}\n", quoted(warning))));
+
+    let table = |wanted: fn(bool) -> bool| {
+        let rows = wording.positions.iter().filter(|row| wanted(row.stands_out));
+        let rows: String = rows.take(MAX_POSITIONS).map(|position| row(&position.cells)).collect();
+        (!rows.is_empty()).then(|| format!("{}|---|--:|--:|--:|\n{rows}", row(&POSITION_HEADINGS)))
+    };
+    parts.extend(table(|stands_out| stands_out));
+    let summary = match wording.positions.len() {
+        ..=MAX_POSITIONS => "By position".to_owned(),
+        _ => format!("The first {MAX_POSITIONS} positions"),
+    };
+    let folded = |table| format!("<details><summary>{summary}</summary>\n\n{table}\n</details>\n");
+    parts.extend(table(|_| true).map(folded));
+    parts.join("\n")
+}
+
+fn row(cells: &[impl AsRef<str>]) -> String {
+    let cells: Vec<_> = cells.iter().map(|cell| escape(cell.as_ref())).collect();
+    format!("| {} |\n", cells.join(" | "))
+}
+
+/// Text that Markdown shows as it is, and that mentions nobody.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in safe(text.trim()).chars() {
+        match letter {
+            '@' => escaped.push_str("@&#8203;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '~' | '&' | '$' => {
+                escaped.extend(['\\', letter]);
+            }
+            _ => escaped.push(letter),
+        }
+    }
+    escaped
 }

@@ -39,7 +39,7 @@ fn project() -> Repository {
 fn command(project: &Repository, revisions: [&str; 2], build: &str) -> Command {
     let mut command = Command::new(PLYFORGE);
     command.arg("compare").args(revisions).args(["--build", build, "--binary", "engine"]);
-    command.args(["--suite", SUITE, "--time", "1ms", "--json"]).current_dir(project.path());
+    command.args(["--suite", SUITE, "--json"]).args(super::LAX).current_dir(project.path());
     let scratch = project.path().join(".git/scratch");
     fs::create_dir_all(&scratch).unwrap();
     command.env("TMPDIR", scratch);
@@ -84,8 +84,10 @@ fn the_working_tree_is_built_as_it_stands() {
 fn a_build_that_fails_shows_its_last_output_and_what_may_be_missing() {
     let (project, build) = (project(), "sh -c 'echo begun && cat book/lines && sh build.sh'");
     project.write("book/lines", "e4\n");
-    let ran = compare(&project, ["HEAD", "."], build, &[]).exits(3);
+    let ran = compare(&project, ["HEAD", "."], build, &["--markdown", ".git/r.md"]).exits(3);
     ran.complains("| begun\n  | cat: book/lines").complains("--copy");
+    let report = fs::read_to_string(project.path().join(".git/r.md")).unwrap();
+    assert!(report.starts_with("### ❌ No verdict") && report.contains("| cat: book/lines"));
     compare(&project, ["HEAD", "."], build, &["--copy", "book"]).exits(0).complains("identical");
     compare(&project, ["HEAD", "."], "true", &[]).exits(3).complains("made no file engine");
     compare(&project, ["HEAD", "."], "make && true", &[]).exits(2).complains("sh -c");

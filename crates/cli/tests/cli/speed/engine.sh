@@ -5,9 +5,15 @@ odd=       # a part of the one FEN that gets a node more
 pause=     # the seconds that each search takes
 random=0   # 1 makes the nodes differ from one process to the next
 perft=     # the answer to every perft
+best=e2e4  # the answer to every search
+own=       # the nodes of its own bench, if they are not those of a search; `none` for no bench
+drift=0    # 1 makes its own bench differ from one process to the next
 for setting; do
   case $setting in
-    bench) printf 'Nodes searched  : %s\nNodes/second    : 500\n' "$nodes" >&2; exit ;;
+    bench)
+      [ "$own" = none ] && continue
+      printf 'Nodes searched....: %s\nNodes/second......: 500\n' $((${own:-$nodes} + drift * $$)) >&2
+      exit ;;
     *) export "$setting" ;;
   esac
 done
@@ -19,7 +25,7 @@ while read -r line; do
     position*) case $line in *"${odd:-no FEN}"*) more=1 ;; *) more=0 ;; esac ;;
     "go depth"*)
       [ -z "$pause" ] || sleep "$pause"
-      printf 'info depth 1 nodes %s\nbestmove e2e4\n' $((nodes + more + random * $$)) ;;
+      printf 'info depth 1 nodes %s\nbestmove %s\n' $((nodes + more + random * $$)) "$best" ;;
     "go perft"*) if [ -n "$perft" ]; then echo "Nodes searched: $perft"; else echo "Unknown command"; fi ;;
     perft* | divide*) echo "Unknown command" ;;
     quit) exit ;;

@@ -3,13 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::Function;
+use serde::Serialize;
 
 const UNKNOWN: &str = "[unknown]";
 
+/// One function's part of a profile.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Function {
+    /// Its name.
+    pub name: String,
+    /// The share of the time, from 0 to 1, in its own code.
+    pub share: f64,
+    /// The share in it and in all that it calls.
+    pub total_share: f64,
+}
+
 /// How often each stack was seen.
 #[derive(Debug, Default)]
-pub(super) struct Samples {
+pub(crate) struct Samples {
     /// Outermost function first.
     stacks: BTreeMap<Vec<String>, u64>,
     /// For each binary, the samples that fell in code of it that has no name.
@@ -18,7 +30,7 @@ pub(super) struct Samples {
 
 impl Samples {
     /// Reads the samples whose time is `wanted`. Each is a time, and then a line for each frame.
-    pub(super) fn read(text: &str, wanted: impl Fn(f64) -> bool) -> Self {
+    pub(crate) fn read(text: &str, wanted: impl Fn(f64) -> bool) -> Self {
         let mut samples = Self::default();
         for sample in text.split("\n\n") {
             let Some((time, frames)) = sample.split_once(':') else { continue };
@@ -29,17 +41,17 @@ impl Samples {
         samples
     }
 
-    pub(super) fn count(&self) -> u64 {
+    pub(crate) fn count(&self) -> u64 {
         self.stacks.values().sum()
     }
 
     /// The binary, if any, in whose nameless code most of the time went.
-    pub(super) fn stripped_binary(&self) -> Option<&str> {
+    pub(crate) fn stripped_binary(&self) -> Option<&str> {
         let found = self.nameless.iter().find(|&(_, &samples)| 2 * samples > self.count());
         found.map(|(binary, _)| binary.as_str())
     }
 
-    pub(super) fn functions(&self) -> Vec<Function> {
+    pub(crate) fn functions(&self) -> Vec<Function> {
         let mut counts = BTreeMap::<&String, (u64, u64)>::new();
         for (stack, samples) in &self.stacks {
             for name in BTreeSet::from_iter(stack) {
@@ -63,7 +75,7 @@ impl Samples {
 
     /// The stacks as a flame graph can show them. A search recurses deeper than perf copies the
     /// stack, so each one starts at its first recursive function, and names a function once.
-    pub(super) fn folded(&self) -> Vec<(Vec<String>, u64)> {
+    pub(crate) fn folded(&self) -> Vec<(Vec<String>, u64)> {
         let repeated = self.stacks.keys().flat_map(|stack| {
             (0..stack.len()).filter(|&at| stack[..at].contains(&stack[at])).map(|at| &stack[at])
         });

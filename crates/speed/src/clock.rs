@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use plyforge_system::OneCore;
 
-use super::Pair;
-use crate::Runner;
-use crate::runner::Turn;
+use crate::Pair;
+use crate::runner::{Runner, Turn};
 
 type Side = fn(&Pair<Turn>) -> &Turn;
 
@@ -20,7 +19,7 @@ const LEAST_SHARE_OF_TURNS: u32 = 20;
 const HELD_UP: f64 = 1.1;
 
 /// Keeps both engines on one core, unless one of them has threads that need more.
-pub(super) fn one_core(runners: &Pair<Runner>) -> Option<OneCore> {
+pub(crate) fn one_core(runners: &Pair<Runner>) -> Option<OneCore> {
     let has_threads = runners.base.has_many_threads() || runners.new.has_many_threads();
     // A thread that wakes is put on an idle core, if there is one.
     thread::sleep(Duration::from_millis(1));
@@ -29,7 +28,7 @@ pub(super) fn one_core(runners: &Pair<Runner>) -> Option<OneCore> {
 
 /// Whether both engines were held up in some turns and not in others. Another program does that,
 /// even one that gives way to our probe; a wait that one engine has gained does not.
-pub(super) fn were_disturbed(turns: &[Pair<Turn>]) -> bool {
+pub(crate) fn were_disturbed(turns: &[Pair<Turn>]) -> bool {
     SIDES.into_iter().all(|side| {
         let is_held_up = |turn: &&Turn| turn.time > turn.cpu_time.mul_f64(HELD_UP);
         let held_up = turns.iter().map(side).filter(is_held_up).count();
@@ -39,7 +38,7 @@ pub(super) fn were_disturbed(turns: &[Pair<Turn>]) -> bool {
 
 /// The wall clock sees all that slows an engine, its waits too. But on a shared core it also sees
 /// the other programs, and processor time is then the better measure.
-pub(super) fn use_cpu_time(turns: &mut [Pair<Turn>]) {
+pub(crate) fn use_cpu_time(turns: &mut [Pair<Turn>]) {
     let is_credible = |side: Side| {
         let total =
             |clock: fn(&Turn) -> Duration| turns.iter().map(side).map(clock).sum::<Duration>();

@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use plyforge_system as system;
 
-use super::{Pair, Settings, clock};
-use crate::runner::Session;
-use crate::{Error, Runner, Task, Work};
+use crate::clock;
+use crate::perft::Work;
+use crate::runner::{Runner, TakesTurns, Task};
+use crate::{Error, Pair};
 
 /// A machine's pace drifts little within two turns as short as this.
 const TURN: Duration = Duration::from_millis(6);
@@ -25,16 +26,16 @@ const DEEPEST: u32 = 30;
 
 /// For a sample of the tasks, the depth at which a search takes about one turn.
 #[derive(Debug)]
-pub(super) struct Calibration {
-    pub(super) names: Pair<String>,
-    pub(super) rungs: Vec<Rung>,
+pub(crate) struct Calibration {
+    pub(crate) names: Pair<String>,
+    pub(crate) rungs: Vec<Rung>,
 }
 
 /// Where the deepening of one task stopped.
 #[derive(Debug)]
-pub(super) struct Rung {
+pub(crate) struct Rung {
     /// Its place among all the tasks.
-    pub(super) index: usize,
+    pub(crate) index: usize,
     task: Task,
     /// What the slower engine took.
     time: Duration,
@@ -43,16 +44,17 @@ pub(super) struct Rung {
 }
 
 impl Calibration {
-    pub(super) fn measure(
+    pub(crate) fn measure(
         runners: &Pair<Runner>,
         tasks: &[Task],
-        settings: &Settings,
+        work: &Work,
+        time: Duration,
     ) -> Result<Self, Error> {
-        let count = (settings.time.as_secs() as usize).clamp(POSITIONS.0, POSITIONS.1);
+        let count = (time.as_secs() as usize).clamp(POSITIONS.0, POSITIONS.1);
         let count = count.min(tasks.len());
-        let allowance = (settings.time / SHARE_OF_TIME / count as u32).max(STRETCH * TURN);
+        let allowance = (time / SHARE_OF_TIME / count as u32).max(STRETCH * TURN);
         let core = clock::one_core(runners);
-        let mut sessions = runners.as_ref().try_map(|runner| runner.start(settings.work))?;
+        let mut sessions = runners.as_ref().in_turn(0, |runner| work.start(runner))?;
         // The offset keeps the sample from falling in step with a suite's own pattern.
         let rungs = (0..count).map(|nth| nth * tasks.len() / count + nth % (tasks.len() / count));
         let rungs = rungs.map(|index| {
@@ -60,27 +62,24 @@ impl Calibration {
             deepen(&mut sessions, index, &tasks[index], allowance, is_shared)
         });
         let rungs = rungs.collect::<Result<_, _>>()?;
-        let names = sessions.zip(runners.as_ref()).map(|(session, runner)| session.name(runner));
-        Ok(Self { names, rungs })
+        Ok(Self { names: sessions.map(|session| session.name()), rungs })
     }
 
-    pub(super) fn turns(&self) -> Vec<Task> {
+    pub(crate) fn turns(&self) -> Vec<Task> {
         self.rungs.iter().map(|rung| rung.task.clone()).collect()
     }
 
-    /// `tasks`, at the depths that the signature has time for.
-    pub(super) fn signature_tasks(&self, tasks: &[Task], settings: &Settings) -> Vec<Task> {
-        if settings.work == Work::Perft {
-            // The tasks' depths are a search's, and far beyond any count.
-            let depth = self.rungs.iter().map(|rung| rung.task.depth).min().unwrap_or(1);
-            return tasks.iter().map(|task| task.at_depth(depth.min(task.depth))).collect();
-        }
-        let mut plies = 0;
-        if settings.may_shorten {
-            let allowed = (settings.time / SHARE_OF_TIME).as_secs_f64();
-            let fits = |&plies: &u32| self.predicted_seconds(tasks, plies) <= allowed;
-            plies = (0..DEEPEST).find(fits).unwrap_or(DEEPEST);
-        }
+    /// `tasks`, at the least depth of any turn. Their own are a search's, and far beyond any count.
+    pub(crate) fn for_counting(&self, tasks: &[Task]) -> Vec<Task> {
+        let depth = self.rungs.iter().map(|rung| rung.task.depth).min().unwrap_or(1);
+        tasks.iter().map(|task| task.at_depth(depth.min(task.depth))).collect()
+    }
+
+    /// `tasks`, as many plies short as lets a signature fit its share of `time`.
+    pub(crate) fn shortened(&self, tasks: &[Task], time: Duration) -> Vec<Task> {
+        let allowed = (time / SHARE_OF_TIME).as_secs_f64();
+        let fits = |&plies: &u32| self.predicted_seconds(tasks, plies) <= allowed;
+        let plies = (0..DEEPEST).find(fits).unwrap_or(DEEPEST);
         tasks.iter().map(|task| task.at_depth(task.depth.saturating_sub(plies).max(1))).collect()
     }
 
@@ -98,7 +97,7 @@ impl Calibration {
 
 /// Deepens `task` until one more ply would be further from a turn than this one is.
 fn deepen(
-    sessions: &mut Pair<Session>,
+    sessions: &mut Pair<Box<dyn TakesTurns>>,
     index: usize,
     task: &Task,
     allowance: Duration,
@@ -108,7 +107,7 @@ fn deepen(
     let (mut earlier_nodes, mut fixed_cost) = ([0, 0], TURN);
     loop {
         task.depth += 1;
-        let mut turns = sessions.as_mut().try_map(|session| session.turn(&task))?;
+        let mut turns = sessions.as_mut().in_turn(0, |session| session.turn(&task))?;
         if core_is_shared {
             clock::use_cpu_time(std::slice::from_mut(&mut turns));
         }
