@@ -63,6 +63,24 @@ fn each_format_is_written_and_what_is_left_out_is_said() {
 }
 
 #[test]
+fn a_cut_off_or_swallowed_game_is_reported_and_not_completed() {
+    let cut_off = "[Result \"1-0\"]\n\n1. e4 e5 2. Nf3";
+    pgn(cut_off, "check").exits(1).prints(":3: game 1: the game is cut off");
+    assert_eq!(pgn(cut_off, "convert").exits(1).stdout, "");
+    let unclosed = "1. e4 {open e5 *\n\n1. d4 d5 *\n\n1. c4 {shut} c5 *\n";
+    let ran = pgn(unclosed, "convert --to uci").exits(1).complains(":1: game 1: '{' opens");
+    assert_eq!(ran.stdout, "d2d4 d7d5\nc2c4 c7c5\n");
+}
+
+#[test]
+fn a_game_with_slips_is_read_whole() {
+    let text = "[pgn]\n[Event \"A\"]\n[Annotator \"Name, I]\n[Annotator \"Name, II\"]\n\
+                [PlyCount \"2”]\n\n1. e4 {best}} e5 1-0\n[/pgn]\n";
+    let ran = pgn(text, "convert").exits(0).complains(":4: game 1: the tag Annotator comes twice");
+    insta::assert_snapshot!(ran.stdout);
+}
+
+#[test]
 fn another_language_is_suggested() {
     let german = "1. e4 e5 2. Sf3 Sc6 3. Lb5 *";
     pgn(german, "check").exits(1).complains("read cleanly in German; try --lang de");

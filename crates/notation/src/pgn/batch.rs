@@ -14,6 +14,10 @@ use super::{GameResult, Problem, ProblemKind, Record, Settings, Visitor};
 pub struct Batch {
     text: String,
     pub(super) settings: Settings,
+    /// Whether the stream ends with it.
+    pub(super) is_last: bool,
+    /// Whether the game before the next one ended with a marker.
+    pub(super) follows_marker: bool,
     /// The game last read.
     game: Range<usize>,
     /// An offset, and the line that it is on. Lines are counted only when they are asked for.
@@ -49,19 +53,26 @@ impl Batch {
             movetext.warning.into_iter().for_each(&mut warn);
             played
         });
+        let found = lexer.skip_moves();
+        let played = played.and_then(|()| match found {
+            None if lexer.has_tags && end.has_legal_move() => {
+                self.judge_missing_marker(offset..lexer.at, header.result, plies, &mut warn)
+            }
+            _ => Ok(()),
+        });
         let marker = match played {
-            Ok(()) => finish(&mut lexer, header.result, visitor, warn),
-            Err(_) => finish(&mut lexer, header.result, &mut (), drop),
+            Ok(()) => finish(&mut lexer, found, header.result, visitor, warn),
+            Err(_) => finish(&mut lexer, found, header.result, &mut (), drop),
         };
 
         let error = played.err().map(|fault| Box::new(locate(fault.or_title(text, offset))));
-        self.game = offset..lexer.at;
+        (self.game, self.follows_marker) = (offset..lexer.at, found.is_some());
         let result = GameResult::of(header.result, marker);
         Some(Record { plies, end, result, error, warnings, batch: self })
     }
 
     pub(super) fn new(text: String, line: u64, settings: Settings) -> Self {
-        Self { text, settings, game: 0..0, counted: Cell::new((0, line)) }
+        Self { text, settings, counted: Cell::new((0, line)), ..Self::default() }
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -74,6 +85,33 @@ impl Batch {
 
     pub(super) fn game_line(&self) -> u64 {
         self.line_at(self.game.start)
+    }
+
+    /// A game with tags should end with a marker. Lists of tags alone never do, and people leave it
+    /// out of unfinished lines.
+    #[cold]
+    fn judge_missing_marker(
+        &self,
+        game: Range<usize>,
+        tag: Option<GameResult>,
+        plies: u64,
+        warn: impl FnOnce(Box<Fault>),
+    ) -> Result<(), Box<Fault>> {
+        let text = self.text[game.clone()].trim_end();
+        let last_word = text.rsplit(char::is_whitespace).next().unwrap_or_default();
+        let fault = |kind| Fault::new(game.start + text.len() - last_word.len(), last_word, kind);
+        if plies > 0 && text.contains(&format!("[PlyCount \"{plies}\"]")) {
+            return Ok(());
+        }
+        let claims_result = plies > 0 && tag.is_some_and(|tag| tag != GameResult::Unknown);
+        let ends_stream = self.is_last && game.end == self.text.len();
+        if claims_result || self.follows_marker && ends_stream {
+            return Err(fault(ProblemKind::CutOff));
+        }
+        if self.follows_marker || plies > 0 && tag.is_some() {
+            warn(fault(ProblemKind::NoMarker));
+        }
+        Ok(())
     }
 
     /// Offsets must be asked for in order.
@@ -90,7 +128,8 @@ pub(super) fn end_of_game(text: &str, at: usize) -> Option<usize> {
     has_game(text, at).then(|| {
         let mut lexer = Lexer::new(text, at);
         Header::read(&mut lexer, &mut ());
-        finish(&mut lexer, None, &mut (), drop);
+        let found = lexer.skip_moves();
+        finish(&mut lexer, found, None, &mut (), drop);
         lexer.at
     })
 }
@@ -103,14 +142,14 @@ fn has_game(text: &str, at: usize) -> bool {
     !Lexer::new(text, at).ends_next()
 }
 
-/// Reads to the end of the game, and returns its marker.
+/// Reads what follows the marker, if one was `found`, and returns that or what stands for it.
 fn finish(
     lexer: &mut Lexer<'_>,
+    found: Option<GameResult>,
     tag: Option<GameResult>,
     visitor: &mut impl Visitor,
     warn: impl FnOnce(Box<Fault>),
 ) -> GameResult {
-    let found = lexer.skip_moves();
     if let Some(marker) = found {
         if let Some(tag) = tag.filter(|&tag| tag != marker) {
             warn(Fault::new(lexer.start, lexer.token(), ProblemKind::TwoResults { tag, marker }));

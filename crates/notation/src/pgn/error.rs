@@ -79,6 +79,12 @@ pub enum ProblemKind {
     /// This text starts as a tag, but is none.
     #[error("'{0}' is not a tag; a tag is written [Name \"value\"]")]
     Tag(String),
+    /// A tag that decides who played, from where, or who won has two values.
+    #[error("the tag {0} comes twice, with different values; delete one")]
+    ConflictingTag(String),
+    /// The text ends before the game does.
+    #[error("the game is cut off: no result follows its moves; if it is whole, add the result")]
+    CutOff,
     /// There are more than [`MAX_TAGS`] tags.
     #[error("the game has more tags than the limit of {MAX_TAGS}")]
     TooManyTags,
@@ -106,6 +112,12 @@ pub enum ProblemKind {
     /// A warning: the `FEN` tag was repaired.
     #[error("the FEN tag: {0}")]
     RepairedFen(FenWarning),
+    /// A warning: any other tag has two values.
+    #[error("the tag {0} comes twice; the last counts, and the first is kept as a comment")]
+    RepeatedTag(String),
+    /// A warning: the game may be cut off, though it claims no result by that.
+    #[error("no result follows the moves; is the game cut off?")]
+    NoMarker,
     /// A warning: the move numbers jump.
     #[error("move number {found} stands where {due} is due; is a move missing, or a '}}'?")]
     MoveNumber {

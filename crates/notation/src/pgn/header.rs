@@ -20,10 +20,14 @@ pub(super) struct Header<'a> {
     fen: Option<(usize, &'a str)>,
     variant: Option<(usize, &'a str)>,
     fault: Option<Box<Fault>>,
+    warning: Option<Box<Fault>>,
 }
 
+/// The tags of which a game cannot have two values.
+const DECISIVE: [&str; 5] = ["White", "Black", "Result", "FEN", "Variant"];
+
 impl<'a> Header<'a> {
-    /// Reads up to the moves, or up to a tag name that comes again and so starts another game.
+    /// Reads up to the moves, or up to the tags of another game.
     pub(super) fn read(lexer: &mut Lexer<'a>, visitor: &mut impl Visitor) -> Self {
         let (mut header, mut names) = (Self::default(), Names::default());
         loop {
@@ -32,11 +36,16 @@ impl<'a> Header<'a> {
             header.offset.get_or_insert(lexer.start);
             match token {
                 Token::Tag(tag) if !names.contains(tag.name) => {
+                    lexer.has_tags = true;
                     if names.insert(tag.name) {
                         visitor.tag(header.note(lexer.start, tag), &tag.value());
                     } else {
                         header.fail(lexer, ProblemKind::TooManyTags);
                     }
+                }
+                Token::Tag(tag) if header.is_own(lexer, tag, &names) && names.insert(tag.name) => {
+                    header.note_repeat(lexer, tag);
+                    visitor.tag(header.note(lexer.start, tag), &tag.value());
                 }
                 Token::BadTag => header.fail(lexer, ProblemKind::Tag(excerpt(lexer.token()))),
                 Token::Comment(text) => header.comments.push(text),
@@ -57,6 +66,7 @@ impl<'a> Header<'a> {
         if let Some(fault) = self.fault.take() {
             return Err(fault);
         }
+        self.warning.take().into_iter().for_each(&mut warn);
         if let Some((offset, name)) = self.variant {
             let other = || Fault::new(offset, name, ProblemKind::Variant(excerpt(name)));
             if is_chess960(name).ok_or_else(other)? {
@@ -87,6 +97,42 @@ impl<'a> Header<'a> {
         } else {
             name
         }
+    }
+
+    /// Whether a tag whose name has come before is still this game's. Games may be tags alone, and
+    /// any two of three signs show another.
+    #[cold]
+    fn is_own(&self, lexer: &Lexer<'a>, tag: Tag<'a>, names: &Names<'a>) -> bool {
+        let earlier = &lexer.text[self.offset.unwrap_or(lexer.start)..lexer.start];
+        let is_first_name = names.names[0] == tag.name;
+        let follows_blank_line = earlier.lines().any(|line| line.trim().is_empty());
+        let next_repeats =
+            matches!({ *lexer }.next(), Token::Tag(next) if names.contains(next.name));
+        u8::from(is_first_name) + u8::from(follows_blank_line) + u8::from(next_repeats) < 2
+    }
+
+    /// The earlier value of a repeated tag is not lost: its text becomes a comment.
+    #[cold]
+    fn note_repeat(&mut self, lexer: &Lexer<'a>, tag: Tag<'a>) {
+        let mut earlier =
+            Lexer::new(&lexer.text[..lexer.start], self.offset.unwrap_or(lexer.start));
+        let mut replaced = None;
+        loop {
+            match earlier.next() {
+                Token::Tag(old) if old.name == tag.name => {
+                    replaced = (old.value() != tag.value()).then(|| earlier.token());
+                }
+                Token::End => break,
+                _ => {}
+            }
+        }
+        let (Some(replaced), name) = (replaced, excerpt(tag.name)) else { return };
+        if DECISIVE.iter().any(|decisive| decisive.eq_ignore_ascii_case(tag.name)) {
+            return self.fail(lexer, ProblemKind::ConflictingTag(name));
+        }
+        self.comments.push(replaced);
+        let kind = ProblemKind::RepeatedTag(name);
+        self.warning.get_or_insert_with(|| Fault::new(lexer.start, lexer.token(), kind));
     }
 
     fn fail(&mut self, lexer: &Lexer<'_>, kind: ProblemKind) {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::lexer::ends_like_movetext;
+
 /// The standard's limit for a line of export format.
 const WIDTH: usize = 79;
 
@@ -105,10 +107,10 @@ impl Layout {
 }
 
 /// A comment without the spaces and line breaks that only lay it out. PGN cannot escape a closing
-/// brace, so that becomes its full-width twin.
+/// brace, so that becomes its full-width twin, as does an opening one that would look like a slip.
 pub(super) fn tidy_comment(text: &str) -> Cow<'_, str> {
     let text = text.trim_ascii();
-    let is_plain = |all, byte| all & matches!(byte, b' '..=b'|' | b'~');
+    let is_plain = |all, byte| all & matches!(byte, b' '..=b'z' | b'|' | b'~');
     if text.bytes().fold(true, is_plain) && !text.contains("  ") {
         return text.into();
     }
@@ -125,7 +127,11 @@ pub(super) fn tidy_comment(text: &str) -> Cow<'_, str> {
             Some(_) => tidy.push(' '),
             None => {}
         }
-        tidy.push(if letter == '}' { '｝' } else { letter });
+        tidy.push(match letter {
+            '}' => '｝',
+            '{' if ends_like_movetext(&tidy) => '｛',
+            _ => letter,
+        });
     }
     tidy.into()
 }

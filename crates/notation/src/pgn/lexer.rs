@@ -4,9 +4,9 @@
 
 mod ahead;
 
-use memchr::memchr2;
+use memchr::memchr3;
 
-pub(super) use self::ahead::{LOOKAHEAD, is_in_comment, is_tag};
+pub(super) use self::ahead::{LOOKAHEAD, ends_like_movetext, is_in_comment, is_tag};
 use super::GameResult;
 use super::tag::{Tag, first_line};
 
@@ -34,14 +34,18 @@ pub(super) struct Lexer<'a> {
     pub(super) start: usize,
     /// Where it ends.
     pub(super) at: usize,
-    depth: usize,
+    /// Whether the game has tags, as the next one then will.
+    pub(super) has_tags: bool,
+    /// Whether a comment held a `{`, so that a later `}` may be meant to end it.
+    is_nested: bool,
+    depth: u32,
     words: u64,
 }
 
 impl<'a> Lexer<'a> {
     #[inline]
     pub(super) fn new(text: &'a str, at: usize) -> Self {
-        Self { text, start: at, at, depth: 0, words: 0 }
+        Self { text, start: at, at, has_tags: false, is_nested: false, depth: 0, words: 0 }
     }
 
     pub(super) fn next(&mut self) -> Token<'a> {
@@ -53,7 +57,10 @@ impl<'a> Lexer<'a> {
                 b'A'..=b'Z' | b'a'..=b'z' => return self.word(),
                 b'0'..=b'9' => return self.number(),
                 b'{' => return self.comment(),
-                b'[' => return self.tag(),
+                b'[' => match forum_markup(self.rest().as_bytes()) {
+                    Some(length) => self.at += length,
+                    None => return self.tag(),
+                },
                 _ => {
                     if let Some(token) = self.rarity() {
                         return token;
@@ -155,23 +162,50 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// A comment ends at its first `}`, unless it has run on into moves or into another game.
     fn comment(&mut self) -> Token<'a> {
         self.at += 1;
         let mut is_known_closed = false;
-        while let Some(length) = memchr2(b'}', b'\n', &self.text.as_bytes()[self.at..]) {
+        while let Some(length) = memchr3(b'}', b'{', b'\n', self.rest().as_bytes()) {
+            let passed = &self.rest()[..length];
             self.at += length + 1;
-            if self.text.as_bytes()[self.at - 1] == b'}' {
-                return Token::Comment(&self.text[self.start + 1..self.at - 1]);
-            }
-            if !is_known_closed && is_tag(self.rest()) {
-                if !is_in_comment(self.rest()) {
+            match self.text.as_bytes()[self.at - 1] {
+                b'}' => return Token::Comment(&self.text[self.start + 1..self.at - 1]),
+                b'{' if ends_like_movetext(&self.text[self.start..self.at - 1]) => {
+                    self.at -= 1;
                     return Token::UnclosedComment;
                 }
-                is_known_closed = true;
+                b'{' => self.is_nested = true,
+                _ if is_known_closed => {}
+                _ => {
+                    let Some(end) = self.end_of_game_near(passed) else { continue };
+                    if !is_in_comment(self.rest()) {
+                        (self.at, self.depth, self.words) = (end, 0, self.words + 2);
+                        return Token::UnclosedComment;
+                    }
+                    is_known_closed = true;
+                }
             }
         }
         self.at = self.text.len();
         Token::UnclosedComment
+    }
+
+    /// Where the moves would end, if the line that follows `line` looks like a game's first.
+    fn end_of_game_near(&self, line: &str) -> Option<usize> {
+        if is_tag(self.rest()) {
+            return Some(self.at);
+        }
+        if self.has_tags {
+            return None;
+        }
+        let line_start = self.at - 1 - line.len();
+        let words = line.trim_ascii_end();
+        let last_word = words.rsplit(' ').next().unwrap_or_default();
+        match GameResult::from_text(last_word) {
+            Some(_) => Some(line_start + words.len() - last_word.len()),
+            None => self.rest().starts_with("1.").then_some(self.at),
+        }
     }
 
     fn tag(&mut self) -> Token<'a> {
@@ -220,7 +254,11 @@ impl<'a> Lexer<'a> {
                 self.at = self.start + first_line(rest).len();
                 Token::Comment(&self.token()[1..])
             }
-            '%' if self.starts_line() => {
+            // A stray brace is harmless, unless the words before it were meant as a comment.
+            '}' if !self.is_nested || self.text[..self.start].trim_end().ends_with('}') => {
+                return None;
+            }
+            '%' | '`' if self.starts_line() && (first == '%' || rest.starts_with("```")) => {
                 self.at = self.start + first_line(rest).len();
                 return None;
             }
@@ -241,6 +279,23 @@ const WORD_BYTES: [bool; 256] = {
     }
     table
 };
+
+/// The length of the `[pgn]`, `[/code]` or the like that `text` starts with.
+#[inline]
+pub(super) fn forum_markup(text: &[u8]) -> Option<usize> {
+    let name = text[1..].strip_prefix(b"/").unwrap_or(&text[1..]);
+    let known: &[u8] = match name.first()?.to_ascii_lowercase() {
+        b'p' => b"pgn",
+        b'c' => b"code",
+        b'q' => b"quote",
+        _ => return None,
+    };
+    let (name, rest) = name.split_at_checked(known.len())?;
+    let is_markup = name.eq_ignore_ascii_case(known)
+        && matches!(rest, [b']' | b'=', ..] | [b' ', b'a'..=b'z', ..]);
+    let length = memchr3(b']', b'[', b'\n', rest).filter(|&at| is_markup && rest[at] == b']')?;
+    Some(text.len() - rest.len() + length + 1)
+}
 
 fn is_space(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}')

@@ -8,6 +8,7 @@ use memchr::memchr2;
 use plyforge_movegen::{Color, Step};
 
 use super::Visitor;
+use super::lexer::LOOKAHEAD;
 use super::movetext::Place;
 use crate::san::split_plain;
 
@@ -118,14 +119,9 @@ fn after_number(mut text: &[u8], due: u32) -> Option<&[u8]> {
     }
 }
 
-/// What follows the comment's closing brace, unless a line of it might be a tag.
+/// What follows the comment's closing brace, if the comment is surely closed.
 #[inline(always)]
-fn after_comment(mut text: &[u8]) -> Option<&[u8]> {
-    loop {
-        match &text[memchr2(b'}', b'\n', text)?..] {
-            [b'}', rest @ ..] => return Some(rest),
-            [] | [_, b'[', ..] => return None,
-            [_, rest @ ..] => text = rest,
-        }
-    }
+fn after_comment(text: &[u8]) -> Option<&[u8]> {
+    let length = memchr2(b'}', b'{', text)?;
+    text[length..].strip_prefix(b"}").filter(|_| length < LOOKAHEAD)
 }

@@ -35,6 +35,8 @@ pub struct Batches<R> {
     /// What has been read and not yet handed out. It starts between two games, on `line`.
     text: String,
     line: u64,
+    /// Whether what was last handed out ended with a marker.
+    follows_marker: bool,
     /// The bytes of a character that the next read finishes.
     unfinished: Vec<u8>,
     failure: Option<Error>,
@@ -44,7 +46,8 @@ impl<R: BufRead> Batches<R> {
     /// Reads UTF-8 from `stream`.
     pub fn new(stream: R, settings: Settings) -> Self {
         let (text, unfinished) = (String::new(), Vec::new());
-        Self { stream: Some(stream), settings, text, line: 1, unfinished, failure: None }
+        let (stream, follows_marker) = (Some(stream), false);
+        Self { stream, settings, text, line: 1, follows_marker, unfinished, failure: None }
     }
 
     /// Reads on until the text can be cut, and says where.
@@ -124,7 +127,11 @@ impl<R: BufRead> Iterator for Batches<R> {
         self.text.truncate(cut);
         let (text, line) = (std::mem::replace(&mut self.text, rest), self.line);
         self.line += count_lines(&text);
-        Some(Ok(Batch::new(text, line, self.settings)))
+        let follows_marker = std::mem::replace(&mut self.follows_marker, ends_with_result(&text));
+        let mut batch = Batch::new(text, line, self.settings);
+        batch.follows_marker = follows_marker;
+        batch.is_last = self.stream.is_none() && self.failure.is_none();
+        Some(Ok(batch))
     }
 }
 

@@ -19,7 +19,7 @@ impl<'a> Tag<'a> {
     pub(super) fn split(text: &'a str) -> Option<(Self, &'a str)> {
         let text = text[1..].trim_ascii_start();
         let (name, rest) = text.split_at(name_length(text.as_bytes())?);
-        let (written, rest) = quoted_value(rest)?;
+        let (written, rest) = quoted_value(rest).or_else(|| misquoted_value(rest))?;
         Some((Self { name, written, is_plain: false }, rest))
     }
 
@@ -86,4 +86,21 @@ fn quoted_value(text: &str) -> Option<(&str, &str)> {
         is_escaped = letter == '\\' && !is_escaped;
     }
     found
+}
+
+/// A value that has lost one of its quotes or its bracket, or whose quotes do not match, ends with
+/// its line.
+#[cold]
+fn misquoted_value(text: &str) -> Option<(&str, &str)> {
+    const QUOTES: [char; 4] = ['"', '“', '”', '„'];
+    let (line, rest) = text.split_at(first_line(text).len());
+    let (inside, has_bracket) = without(line.trim(), |text| text.strip_suffix(']'));
+    let (inside, is_opened) = without(inside.trim_end(), |text| text.strip_prefix(QUOTES));
+    let (value, is_closed) = without(inside, |text| text.strip_suffix(QUOTES));
+    let marks = [has_bracket, is_opened, is_closed].into_iter().filter(|&is_there| is_there);
+    (marks.count() >= 2).then_some((value, rest))
+}
+
+fn without<'a>(text: &'a str, strip: impl Fn(&'a str) -> Option<&'a str>) -> (&'a str, bool) {
+    strip(text).map_or((text, false), |text| (text, true))
 }

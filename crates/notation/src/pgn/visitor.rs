@@ -32,7 +32,7 @@ pub trait Visitor {
     /// A game begins.
     fn begin(&mut self) {}
 
-    /// A tag, with its escapes undone.
+    /// A tag, with its escapes undone. If a name comes twice, the last value counts.
     fn tag(&mut self, name: &str, value: &str) {}
 
     /// The tags are over, and play starts from `position`.

@@ -2,7 +2,7 @@
 
 use memchr::memchr2;
 
-use super::{GameResult, Lexer, Tag, Token};
+use super::{GameResult, Lexer, Tag, Token, forum_markup};
 
 /// How far past a tag to look for the brace that shows it to be quoted in a comment.
 pub(in crate::pgn) const LOOKAHEAD: usize = 32 << 10;
@@ -38,7 +38,7 @@ impl<'a> Lexer<'a> {
         if self.brackets_next() {
             return;
         }
-        self.words = 0;
+        (self.words, self.has_tags) = (0, false);
         let is_last_game = self.ends_next();
         let mut ahead = *self;
         while let Token::Comment(text) = ahead.next()
@@ -51,7 +51,8 @@ impl<'a> Lexer<'a> {
 
     /// A cheap look ahead, which settles what follows most games.
     fn brackets_next(&self) -> bool {
-        self.text.as_bytes()[self.at..].trim_ascii_start().starts_with(b"[")
+        let next = self.text.as_bytes()[self.at..].trim_ascii_start();
+        next.starts_with(b"[") && forum_markup(next).is_none()
     }
 
     /// The next token that is not a comment.
@@ -75,4 +76,13 @@ pub(in crate::pgn) fn is_tag(text: &str) -> bool {
 pub(in crate::pgn) fn is_in_comment(text: &str) -> bool {
     let ahead = &text.as_bytes()[..text.len().min(LOOKAHEAD)];
     memchr2(b'{', b'}', ahead).is_some_and(|at| ahead[at] == b'}')
+}
+
+/// Whether `text` ends with a move, a glyph or a result: with what a comment follows.
+pub(in crate::pgn) fn ends_like_movetext(text: &str) -> bool {
+    let text = text.trim_end_matches(|it: char| it.is_whitespace() || "!?+#()=.".contains(it));
+    let before_number = text.trim_end_matches(|it: char| it.is_ascii_digit());
+    matches!(text.as_bytes(), [.., b'a'..=b'h', b'1'..=b'8'] | [.., b'1' | b'8', b'=', _])
+        || ["O-O", "0-0", "1-0", "0-1", "1/2", "½", "*"].iter().any(|end| text.ends_with(end))
+        || before_number.ends_with('$')
 }

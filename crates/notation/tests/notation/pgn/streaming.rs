@@ -30,6 +30,9 @@ fn batches_read_as_the_games_do_one_by_one() {
         "[A \"1\"]\n[B \"broken *\n[C \"3\"]\n1. d4 *\n",
         "[A \"tags only\"]\n[B \"♞\"]\n\n",
         "1. d4 d5 2. c4\n",
+        "1. e4 {open e5 1-0\n1. d4 *\n1. c4 {shut}} *\n",
+        "[pgn]\n[A \"1]\n[B \"2\"]\n[B \"3”]\n1. e4 *\n[/pgn]\n",
+        "[A \"1\"]\n[Result \"1-0\"]\n1. e4\n[A \"2\"]\n1. d4 *\n",
     ];
     let summaries = |text: &str| {
         let (mut found, mut batches) = (Vec::new(), 0);
