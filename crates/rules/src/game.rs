@@ -1,15 +1,8 @@
-//! A game: its moves, and the endings that the board itself brings about.
+//! A game: its moves, its draw offers and claims, and every way in which it ends.
 
-mod claims;
-mod error;
-mod losses;
-mod offers;
-
-pub use claims::{Claim, ClaimKind};
-pub use error::GameError;
 use plyforge_movegen::{Color, Move, Position};
 
-use crate::{Effort, Outcome, Reason, Winnability, can_mate};
+use crate::{Effort, GameResult, Outcome, Reason, Winnability, can_mate};
 
 /// A game under the FIDE Laws, with its history. A call that fails leaves it unchanged.
 ///
@@ -172,4 +165,221 @@ impl Default for Game {
     fn default() -> Self {
         Self::new(Position::START)
     }
+}
+
+/// Draw offers (Articles 5.2.3 and 9.1).
+impl Game {
+    /// The same game, in which a player may offer a draw only with move `move_number` or later.
+    /// `u32::MAX` bans offers altogether.
+    #[must_use]
+    pub fn ban_offers_before(self, move_number: u32) -> Self {
+        Self { first_move_with_offers: move_number, ..self }
+    }
+
+    /// The side whose draw offer stands; if both sides' do, the one that has just moved.
+    pub fn draw_offer(&self) -> Option<Color> {
+        let to_move = self.position().side_to_move();
+        let stands = |color: &Color| self.outcome.is_none() && self.offers[color.index()];
+        [!to_move, to_move].into_iter().find(stands)
+    }
+
+    /// Makes a move and offers a draw with it, or does neither.
+    pub fn play_and_offer_draw(&mut self, mv: Move) -> Result<(), GameError> {
+        let color = self.position().side_to_move();
+        self.ensure_may_offer(color)?;
+        self.play(mv)?;
+        self.offers[color.index()] = true;
+        Ok(())
+    }
+
+    /// Offers a draw. The offer stands until the opponent answers it or moves.
+    pub fn offer_draw(&mut self, color: Color) -> Result<(), GameError> {
+        self.ensure_may_offer(color)?;
+        self.offers[color.index()] = true;
+        Ok(())
+    }
+
+    /// `color` accepts the opponent's offer.
+    pub fn accept_draw(&mut self, color: Color) -> Result<Outcome, GameError> {
+        self.ensure_offer_to(color)?;
+        if self.moves.len() < 2 && self.start().fullmove_number() == 1 {
+            return Err(GameError::AgreementTooEarly);
+        }
+        self.end(Outcome::draw(Reason::Agreement))
+    }
+
+    /// `color` declines the opponent's offer.
+    pub fn decline_draw(&mut self, color: Color) -> Result<(), GameError> {
+        self.ensure_offer_to(color)?;
+        self.offers[(!color).index()] = false;
+        Ok(())
+    }
+
+    fn ensure_may_offer(&self, color: Color) -> Result<(), GameError> {
+        self.ensure_in_play()?;
+        // An offer goes with the move being made or just made, and Black's ends its number.
+        let position = self.position();
+        let black_has_just_moved = color == Color::Black && position.side_to_move() != color;
+        let move_number = position.fullmove_number() - u32::from(black_has_just_moved);
+        if move_number < self.first_move_with_offers {
+            return Err(GameError::OfferTooEarly(self.first_move_with_offers));
+        }
+        Ok(())
+    }
+
+    fn ensure_offer_to(&self, color: Color) -> Result<(), GameError> {
+        self.ensure_in_play()?;
+        if self.offers[(!color).index()] { Ok(()) } else { Err(GameError::NoOffer) }
+    }
+}
+
+/// Losses away from the board.
+impl Game {
+    /// `color` resigns: a loss, or a draw if the opponent cannot mate (Article 5.1.2).
+    pub fn resign(&mut self, color: Color) -> Result<Outcome, GameError> {
+        self.lose_if_mate_is_possible(color, Reason::Resignation)
+    }
+
+    /// `color`'s flag falls: a loss, or a draw if the opponent cannot mate (Article 6.9).
+    pub fn flag(&mut self, color: Color) -> Result<Outcome, GameError> {
+        self.lose_if_mate_is_possible(color, Reason::Timeout)
+    }
+
+    /// `color` completes a second illegal move: a loss, or a draw if the opponent cannot mate
+    /// (Article 7.5.5).
+    pub fn second_illegal_move(&mut self, color: Color) -> Result<Outcome, GameError> {
+        self.lose_if_mate_is_possible(color, Reason::IllegalMove)
+    }
+
+    /// `color` forfeits, and loses whatever stands on the board (Articles 6.7 and 11.7).
+    pub fn forfeit(&mut self, color: Color) -> Result<Outcome, GameError> {
+        self.end(Outcome::win(!color, Reason::Forfeit))
+    }
+
+    /// Both players forfeit, and both lose (Article 11.8).
+    pub fn forfeit_both(&mut self) -> Result<Outcome, GameError> {
+        self.end(Outcome { result: GameResult::BothLose, reason: Reason::DoubleForfeit })
+    }
+
+    /// The draw is the exception, so it takes a proof: an undetermined answer leaves the loss.
+    fn lose_if_mate_is_possible(
+        &mut self,
+        loser: Color,
+        reason: Reason,
+    ) -> Result<Outcome, GameError> {
+        self.ensure_in_play()?;
+        let cannot_mate =
+            |color| can_mate(self.position(), color, Effort::Full) == Winnability::Unwinnable;
+        let outcome = if !cannot_mate(!loser) {
+            Outcome::win(!loser, reason)
+        } else if cannot_mate(loser) {
+            Outcome::draw(Reason::DeadPosition)
+        } else {
+            Outcome::draw(reason)
+        };
+        self.end(outcome)
+    }
+}
+
+/// A claim of a draw by the player to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Claim {
+    /// Its grounds.
+    pub kind: ClaimKind,
+    /// The move that would bring the grounds about; `None` if they are on the board.
+    pub announced: Option<Move>,
+}
+
+/// The grounds of a [`Claim`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ClaimKind {
+    /// The same position for the third time.
+    Threefold,
+    /// Fifty moves each with no capture or pawn move.
+    FiftyMoves,
+}
+
+impl Game {
+    /// The grounds on which a draw can be claimed for the position on the board, if there are any.
+    pub fn claimable(&self) -> Option<ClaimKind> {
+        let mut grounds = ClaimKind::grounds(self.position(), self.occurrences());
+        grounds.next().filter(|_| self.outcome.is_none())
+    }
+
+    /// Every claim that would succeed: those on the board, then those by an announced move.
+    pub fn claims(&self) -> Vec<Claim> {
+        if self.outcome.is_some() {
+            return Vec::new();
+        }
+        let position = self.position();
+        let mut claims: Vec<_> =
+            ClaimKind::grounds(position, self.occurrences()).map(Claim::from).collect();
+        for mv in position.legal_moves() {
+            let next = position.after(mv);
+            let grounds = ClaimKind::grounds(&next, self.occurrences_of_next(&next));
+            claims.extend(grounds.map(|kind| Claim { kind, announced: Some(mv) }));
+        }
+        claims
+    }
+
+    /// Ends the game as a draw if the claim is correct. An announced move is never played, so it
+    /// supports the claim even if it would mate.
+    pub fn claim(&mut self, claim: Claim) -> Result<Outcome, GameError> {
+        self.ensure_in_play()?;
+        if let Some(mv) = claim.announced {
+            self.position_after(mv)?;
+        }
+        if !self.claims().contains(&claim) {
+            return Err(GameError::WrongClaim(claim.kind));
+        }
+        self.end(Outcome::draw(claim.kind.into()))
+    }
+}
+
+impl ClaimKind {
+    fn grounds(position: &Position, occurrences: u32) -> impl Iterator<Item = Self> + use<> {
+        let threefold = (occurrences >= 3).then_some(Self::Threefold);
+        let fifty_moves = (position.halfmove_clock() >= 100).then_some(Self::FiftyMoves);
+        threefold.into_iter().chain(fifty_moves)
+    }
+}
+
+impl From<ClaimKind> for Claim {
+    /// The claim for the position on the board.
+    fn from(kind: ClaimKind) -> Self {
+        Self { kind, announced: None }
+    }
+}
+
+impl From<ClaimKind> for Reason {
+    fn from(kind: ClaimKind) -> Self {
+        match kind {
+            ClaimKind::Threefold => Self::Threefold,
+            ClaimKind::FiftyMoves => Self::FiftyMoves,
+        }
+    }
+}
+
+/// Why the Laws do not allow something in a [`Game`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GameError {
+    /// The game has already ended, like this.
+    #[error("the game is over ({0})")]
+    Over(Outcome),
+    /// The move is not legal in the position on the board.
+    #[error("the move is illegal in this position")]
+    IllegalMove,
+    /// The claim has no grounds.
+    #[error("there are no grounds to claim a draw by {}", Reason::from(*.0))]
+    WrongClaim(ClaimKind),
+    /// The opponent has made no draw offer, or it has lapsed.
+    #[error("no draw offer stands: an offer lapses when it is declined or answered by a move")]
+    NoOffer,
+    /// The event allows no draw offer before this move.
+    #[error("a draw may not be offered before move {0}")]
+    OfferTooEarly(u32),
+    /// A draw may be agreed only once both players have moved.
+    #[error("a draw may be agreed only once both players have moved")]
+    AgreementTooEarly,
 }
