@@ -20,33 +20,25 @@
 //! ```
 
 mod batch;
-mod commands;
 mod error;
 mod game;
 mod header;
-mod layout;
 mod lexer;
 mod line;
+mod marker;
 mod movetext;
 mod reader;
-mod record;
-mod result;
-mod skim;
-mod split;
 mod tag;
 mod visitor;
 mod words;
 mod writer;
 
-pub use batch::Batch;
-pub use commands::Eval;
+pub use batch::{Batch, Record, Settings};
 pub use error::{Error, IllegalMove, Problem, ProblemKind};
 pub use game::Game;
-pub use line::{Line, Node, Note};
-pub use reader::{Reader, Settings};
-pub use record::Record;
-pub use result::GameResult;
-pub use split::Batches;
+pub use line::{Eval, Line, Node, Note};
+pub use marker::{Marker, Marker as GameResult};
+pub use reader::{Batches, Reader};
 pub use visitor::Visitor;
 pub use writer::Writer;
 

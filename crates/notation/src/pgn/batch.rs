@@ -1,3 +1,5 @@
+//! Reading games one by one from text that is all in memory.
+
 use std::cell::Cell;
 use std::ops::Range;
 
@@ -7,13 +9,34 @@ use super::error::Fault;
 use super::header::Header;
 use super::lexer::Lexer;
 use super::movetext::Movetext;
-use super::{GameResult, Problem, ProblemKind, Record, Settings, Visitor};
+use super::{Marker, Problem, ProblemKind, Visitor};
+use crate::{FenReader, Language};
+
+/// How games are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Settings {
+    language: Language,
+    fen_reader: FenReader,
+}
+
+impl Settings {
+    /// With this language's piece letters.
+    pub const fn language(self, language: Language) -> Self {
+        Self { language, ..self }
+    }
+
+    /// With this reader for the start position. A `Variant` tag can still ask for Chess960.
+    pub const fn fen_reader(self, fen_reader: FenReader) -> Self {
+        Self { fen_reader, ..self }
+    }
+}
 
 /// Some whole games of a stream, which any thread may read.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     text: String,
-    pub(super) settings: Settings,
+    settings: Settings,
     /// Whether the stream ends with it.
     pub(super) is_last: bool,
     /// Whether the game before the next one ended with a marker.
@@ -67,7 +90,7 @@ impl Batch {
 
         let error = played.err().map(|fault| Box::new(locate(fault.or_title(text, offset))));
         (self.game, self.follows_marker) = (offset..lexer.at, found.is_some());
-        let result = GameResult::of(header.result, marker);
+        let result = Marker::of(header.result, marker);
         Some(Record { plies, end, result, error, warnings, batch: self })
     }
 
@@ -79,7 +102,7 @@ impl Batch {
         !has_game(&self.text, self.game.end)
     }
 
-    pub(super) fn game_text(&self) -> &str {
+    fn game_text(&self) -> &str {
         &self.text[self.game.clone()]
     }
 
@@ -93,7 +116,7 @@ impl Batch {
     fn judge_missing_marker(
         &self,
         game: Range<usize>,
-        tag: Option<GameResult>,
+        tag: Option<Marker>,
         plies: u64,
         warn: impl FnOnce(Box<Fault>),
     ) -> Result<(), Box<Fault>> {
@@ -103,7 +126,7 @@ impl Batch {
         if plies > 0 && text.contains(&format!("[PlyCount \"{plies}\"]")) {
             return Ok(());
         }
-        let claims_result = plies > 0 && tag.is_some_and(|tag| tag != GameResult::Unknown);
+        let claims_result = plies > 0 && tag.is_some_and(|tag| tag != Marker::Unknown);
         let ends_stream = self.is_last && game.end == self.text.len();
         if claims_result || self.follows_marker && ends_stream {
             return Err(fault(ProblemKind::CutOff));
@@ -145,11 +168,11 @@ fn has_game(text: &str, at: usize) -> bool {
 /// Reads what follows the marker, if one was `found`, and returns that or what stands for it.
 fn finish(
     lexer: &mut Lexer<'_>,
-    found: Option<GameResult>,
-    tag: Option<GameResult>,
+    found: Option<Marker>,
+    tag: Option<Marker>,
     visitor: &mut impl Visitor,
     warn: impl FnOnce(Box<Fault>),
-) -> GameResult {
+) -> Marker {
     if let Some(marker) = found {
         if let Some(tag) = tag.filter(|&tag| tag != marker) {
             warn(Fault::new(lexer.start, lexer.token(), ProblemKind::TwoResults { tag, marker }));
@@ -159,4 +182,56 @@ fn finish(
     let marker = found.or(tag).unwrap_or_default();
     visitor.finish(marker);
     marker
+}
+
+/// What reading one game came to, be it sound or bad.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Record<'a> {
+    /// The length of its main line, up to any error.
+    pub plies: u64,
+    /// The position after those plies.
+    pub end: Position,
+    /// Its `Result` tag or, if that leaves the matter open, the marker after its moves.
+    pub result: Marker,
+    /// The first error, which made the reader pass over the rest of the game.
+    pub error: Option<Box<Problem>>,
+    /// What is odd, but did not stop the reading.
+    pub warnings: Vec<Problem>,
+    batch: &'a Batch,
+}
+
+impl Record<'_> {
+    /// Its text, as it stands in the stream.
+    pub fn text(&self) -> &str {
+        self.batch.game_text()
+    }
+
+    /// The line on which it starts, from one.
+    pub fn line(&self) -> u64 {
+        self.batch.game_line()
+    }
+
+    /// If a move failed, the other languages in which the whole game reads cleanly.
+    ///
+    /// ```
+    /// use plyforge_notation::{Language, pgn::Reader};
+    ///
+    /// let mut reader = Reader::new(&b"1. e4 e5 2. Cf3 Cc6 3. Fb5 *"[..]);
+    /// let record = reader.visit(&mut ())?.unwrap();
+    /// assert_eq!(record.other_languages(), [Language::French]);
+    /// # Ok::<(), plyforge_notation::pgn::Error>(())
+    /// ```
+    pub fn other_languages(&self) -> Vec<Language> {
+        if !self.error.as_ref().is_some_and(|error| matches!(error.kind, ProblemKind::Move { .. }))
+        {
+            return Vec::new();
+        }
+        let reads_cleanly = |&language: &Language| {
+            let mut batch =
+                Batch::new(self.text().to_owned(), 1, self.batch.settings.language(language));
+            batch.visit(&mut ()).is_some_and(|record| record.error.is_none())
+        };
+        Language::ALL.iter().copied().filter(reads_cleanly).collect()
+    }
 }

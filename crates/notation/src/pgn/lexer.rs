@@ -2,12 +2,9 @@
 //!
 //! Where a game ends is decided here alone, so it never depends on whether its moves are legal.
 
-mod ahead;
+use memchr::{memchr2, memchr3};
 
-use memchr::memchr3;
-
-pub(super) use self::ahead::{LOOKAHEAD, ends_like_movetext, is_in_comment, is_tag};
-use super::GameResult;
+use super::Marker;
 use super::tag::{Tag, first_line};
 
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +18,7 @@ pub(super) enum Token<'a> {
     UnclosedComment,
     Open,
     Close,
-    Result(GameResult),
+    Result(Marker),
     /// The text is over, or the moves of another game begin.
     End,
 }
@@ -154,7 +151,7 @@ impl<'a> Lexer<'a> {
             self.word();
         }
         let word = self.token();
-        match (GameResult::from_text(word), word.parse()) {
+        match (Marker::from_text(word), word.parse()) {
             (Some(result), _) => Token::Result(result),
             (_, Ok(number @ 1..)) => Token::Number(number),
             _ if word.starts_with("0.") && word.trim_end_matches('.') == "0" => Token::Number(0),
@@ -202,7 +199,7 @@ impl<'a> Lexer<'a> {
         let line_start = self.at - 1 - line.len();
         let words = line.trim_ascii_end();
         let last_word = words.rsplit(' ').next().unwrap_or_default();
-        match GameResult::from_text(last_word) {
+        match Marker::from_text(last_word) {
             Some(_) => Some(line_start + words.len() - last_word.len()),
             None => self.rest().starts_with("1.").then_some(self.at),
         }
@@ -248,7 +245,7 @@ impl<'a> Lexer<'a> {
                 self.at = self.text.len() - rest.trim_start_matches('*').len();
                 Token::Word(self.token())
             }
-            '*' => Token::Result(GameResult::Unknown),
+            '*' => Token::Result(Marker::Unknown),
             '½' => self.result_or_word(),
             ';' => {
                 self.at = self.start + first_line(rest).len();
@@ -282,7 +279,7 @@ const WORD_BYTES: [bool; 256] = {
 
 /// The length of the `[pgn]`, `[/code]` or the like that `text` starts with.
 #[inline]
-pub(super) fn forum_markup(text: &[u8]) -> Option<usize> {
+fn forum_markup(text: &[u8]) -> Option<usize> {
     let name = text[1..].strip_prefix(b"/").unwrap_or(&text[1..]);
     let known: &[u8] = match name.first()?.to_ascii_lowercase() {
         b'p' => b"pgn",
@@ -316,4 +313,88 @@ fn rest_of_odd_word(word: &str, rest: &str) -> usize {
         }
         _ => run(rest),
     }
+}
+
+/// How far past a tag to look for the brace that shows it to be quoted in a comment.
+pub(super) const LOOKAHEAD: usize = 32 << 10;
+
+/// Looking ahead, to find where a game ends.
+impl<'a> Lexer<'a> {
+    /// Whether only comments are left of the game, or of the text.
+    pub(super) fn ends_next(&self) -> bool {
+        !self.brackets_next() && matches!(self.after_comments(), Token::End)
+    }
+
+    /// Whether only comments come before the next `)`. A result there ends no game.
+    pub(super) fn closes_next(&self) -> bool {
+        !self.brackets_next() && matches!(self.after_comments(), Token::Close)
+    }
+
+    /// Passes over what is left of the moves, and returns the marker that ends them.
+    pub(super) fn skip_moves(&mut self) -> Option<Marker> {
+        loop {
+            match self.next() {
+                Token::Result(marker) if !self.closes_next() => return Some(marker),
+                Token::Tag(_) | Token::End => {
+                    self.back();
+                    return None;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Reads the comments after the marker that are still this game's: those that start on its
+    /// line, and those that no game follows.
+    pub(super) fn trailing_comments(&mut self, mut found: impl FnMut(&'a str)) {
+        if self.brackets_next() {
+            return;
+        }
+        (self.words, self.has_tags) = (0, false);
+        let is_last_game = self.ends_next();
+        let mut ahead = *self;
+        while let Token::Comment(text) = ahead.next()
+            && (is_last_game || !self.text[self.at..ahead.start].contains('\n'))
+        {
+            found(text);
+            *self = ahead;
+        }
+    }
+
+    /// A cheap look ahead, which settles what follows most games.
+    fn brackets_next(&self) -> bool {
+        let next = self.text.as_bytes()[self.at..].trim_ascii_start();
+        next.starts_with(b"[") && forum_markup(next).is_none()
+    }
+
+    /// The next token that is not a comment.
+    fn after_comments(mut self) -> Token<'a> {
+        loop {
+            match self.next() {
+                Token::Comment(_) => {}
+                token => return token,
+            }
+        }
+    }
+}
+
+/// Whether `text` starts with a tag.
+#[inline]
+pub(super) fn is_tag(text: &str) -> bool {
+    text.starts_with('[') && Tag::split(text).is_some()
+}
+
+/// Whether the next brace is a closing one. If not, a tag here starts a game whatever came before.
+pub(super) fn is_in_comment(text: &str) -> bool {
+    let ahead = &text.as_bytes()[..text.len().min(LOOKAHEAD)];
+    memchr2(b'{', b'}', ahead).is_some_and(|at| ahead[at] == b'}')
+}
+
+/// Whether `text` ends with a move, a glyph or a result: with what a comment follows.
+pub(super) fn ends_like_movetext(text: &str) -> bool {
+    let text = text.trim_end_matches(|it: char| it.is_whitespace() || "!?+#()=.".contains(it));
+    let before_number = text.trim_end_matches(|it: char| it.is_ascii_digit());
+    matches!(text.as_bytes(), [.., b'a'..=b'h', b'1'..=b'8'] | [.., b'1' | b'8', b'=', _])
+        || ["O-O", "0-0", "1-0", "0-1", "1/2", "½", "*"].iter().any(|end| text.ends_with(end))
+        || before_number.ends_with('$')
 }

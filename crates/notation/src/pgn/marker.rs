@@ -2,9 +2,10 @@ use std::fmt;
 
 use crate::fen::DASHES;
 
-/// What a game's record says of its result. As text, it is the marker that ends the moves.
+/// What a game's record says of its result: the marker that ends its moves. It is also named
+/// `GameResult`, but is only a claim, and may be `*`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum GameResult {
+pub enum Marker {
     /// `1-0`.
     WhiteWins,
     /// `0-1`.
@@ -16,7 +17,7 @@ pub enum GameResult {
     Unknown,
 }
 
-impl GameResult {
+impl Marker {
     /// The result that `text` spells, in the standard's way or as `½-½`, `1–0` or `1:0`.
     pub fn from_text(text: &str) -> Option<Self> {
         let standard = [Self::WhiteWins, Self::BlackWins, Self::Draw, Self::Unknown];
@@ -49,7 +50,7 @@ impl GameResult {
     }
 }
 
-impl fmt::Display for GameResult {
+impl fmt::Display for Marker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
     }
