@@ -29,13 +29,13 @@ pub(crate) fn run(depth: Depth, control: &Control, output: &Output) -> Result<()
         let mut request = Request::new(case.position);
         request.limits.depth = Some(depth);
         searcher.clear();
-        let report = searcher.search(&request, control, |_| {});
+        let result = searcher.search(&request, control, |_| {});
         if control.is_stopped() {
             return Err("the bench was stopped".into());
         }
-        output.line(format_args!("{:>9}  {}", report.nodes, case.position));
-        nodes += report.nodes;
-        elapsed += report.elapsed;
+        output.line(format_args!("{:>9}  {}", result.nodes, case.position));
+        nodes += result.nodes;
+        elapsed += result.elapsed;
     }
     output.line(format_args!("{nodes} nodes {} nps", nodes_a_second(nodes, elapsed)));
     Ok(())

@@ -11,7 +11,6 @@
 //! every other command, in order, to the thread that does the work (`session`).
 
 mod bench;
-mod eval_file;
 mod listener;
 mod options;
 mod output;

@@ -1,7 +1,9 @@
 //! The engine's UCI options.
 
+use std::error::Error;
 use std::path::PathBuf;
 
+use plyforge_search::Network;
 use plyforge_uci::protocol::{OptionKind, OptionSpec};
 
 pub(crate) const DEFAULT_HASH_MIB: usize = 16;
@@ -72,4 +74,13 @@ pub(crate) fn parse(name: &str, value: &str) -> Result<Setting, String> {
         _ => Ok(0),
     };
     number.map(setting).map_err(|wanted| format!("{name} takes {wanted}, not {value:?}"))
+}
+
+/// Reads the network that `EvalFile` names.
+pub(crate) fn load_network(path: PathBuf) -> Result<Network, String> {
+    let read = || -> Result<Network, Box<dyn Error>> {
+        Ok(Network::from_bytes(&plyforge_io::read(&path, Network::MOST_BYTES)?)?)
+    };
+    read()
+        .map_err(|why| format!("cannot use {}: {why}; the network stays as it was", path.display()))
 }

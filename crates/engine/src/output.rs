@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use plyforge_movegen::{Move, Position};
-use plyforge_search::{Line, Report};
+use plyforge_search::{Line, SearchResult};
 use plyforge_uci::protocol::{BestMove, Bound, Info, Reply, Score};
 
 /// Writes whole lines, from any thread.
@@ -40,30 +40,30 @@ impl Output {
         self.line(Info::string(&text.to_string()));
     }
 
-    /// An `info` for each line of the report.
-    pub(crate) fn report(&self, root: &Position, report: &Report) {
-        for (line, rank) in report.lines.iter().zip(1..) {
+    /// An `info` for each line of the result.
+    pub(crate) fn report(&self, root: &Position, result: &SearchResult) {
+        for (line, rank) in result.lines.iter().zip(1..) {
             let moves: Vec<_> = line.moves.iter().map(|&mv| root.uci(mv).to_string()).collect();
             let moves = moves.join(" ");
             let mut info = Info::default();
             (info.depth, info.score) = (Some(line.depth.plies()), Some(score(line)));
             if !moves.is_empty() {
-                info.seldepth = Some(line.furthest_ply as u32);
+                info.seldepth = Some(line.seldepth as u32);
                 info.multipv = Some(rank);
                 info.bound = line.is_lower_bound.then_some(Bound::Lower);
-                info.nodes = Some(report.nodes);
-                info.nps = Some(nodes_a_second(report.nodes, report.elapsed));
-                info.hashfull = Some(report.table_use);
-                info.time = Some(report.elapsed);
+                info.nodes = Some(result.nodes);
+                info.nps = Some(nodes_a_second(result.nodes, result.elapsed));
+                info.hashfull = Some(result.hashfull);
+                info.time = Some(result.elapsed);
                 info.pv = Some(&moves);
             }
             self.line(info);
         }
     }
 
-    pub(crate) fn best_move(&self, root: &Position, report: &Report) {
+    pub(crate) fn best_move(&self, root: &Position, result: &SearchResult) {
         let text = |mv: Move| root.uci(mv).to_string();
-        let (best, ponder) = (report.best_move().map(text), report.expected_reply().map(text));
+        let (best, ponder) = (result.best_move().map(text), result.ponder_move().map(text));
         self.line(Reply::BestMove(BestMove { best: best.as_deref(), ponder: ponder.as_deref() }));
     }
 }

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use plyforge_movegen::{Position, UciMove};
 use plyforge_notation::FenReader;
-use plyforge_search::{Control, Depth, Evaluation, Network, Report, Request, Searcher};
+use plyforge_search::{Control, Depth, Evaluation, Network, Request, SearchResult, Searcher};
 use plyforge_uci::protocol::{Command, Go, Reply};
 
 use crate::options::{self, DEFAULT_HASH_MIB, DEFAULT_OVERHEAD_MS, Setting};
 use crate::output::Output;
 use crate::think::{Preferences, Thinking};
-use crate::{bench, eval_file, perft};
+use crate::{bench, perft};
 
 pub(crate) const NAME: &str = concat!("Plyforge ", env!("CARGO_PKG_VERSION"));
 
@@ -121,7 +121,8 @@ impl<'a> Session<'a> {
                 self.choose_evaluation();
             }
             Setting::EvalFile(path) => {
-                self.network = path.map_or_else(|| Ok(Network::built_in()), eval_file::load)?;
+                self.network =
+                    path.map_or_else(|| Ok(Network::built_in()), options::load_network)?;
                 self.choose_evaluation();
             }
         }
@@ -159,17 +160,17 @@ impl<'a> Session<'a> {
             return perft::run(position, depth, self.threads, &control, output);
         }
         let thinking = Thinking { go, control: &control, preferences, output };
-        let (root, report) = match &self.game {
+        let (root, result) = match &self.game {
             Some(game) => (*game.position(), thinking.search(&mut self.searcher, game.clone())),
             None => {
                 output.remark(format_args!("error: {NO_POSITION}"));
-                (Position::START, Report::default())
+                (Position::START, SearchResult::default())
             }
         };
         thinking.wait_for_leave();
         // Whoever has read `bestmove` must find the engine idle.
         drop(control);
-        output.best_move(&root, &report);
+        output.best_move(&root, &result);
         Ok(())
     }
 }

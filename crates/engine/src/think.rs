@@ -1,10 +1,10 @@
-//! One `go`, from its arguments to the report that `bestmove` comes from.
+//! One `go`, from its arguments to the result that `bestmove` comes from.
 
 use std::thread;
 use std::time::Duration;
 
 use plyforge_movegen::{Color, Move, Position};
-use plyforge_search::{Clock, Control, Depth, Limits, Report, Request, Searcher, prove_mate};
+use plyforge_search::{Clock, Control, Depth, Limits, Request, SearchResult, Searcher, prove_mate};
 use plyforge_uci::protocol::Go;
 
 use crate::output::Output;
@@ -31,7 +31,7 @@ const PLIES_BEYOND_MATE: u32 = 10;
 const NODES_FOR_ANY_MOVE: u64 = 10_000;
 
 impl Thinking<'_> {
-    pub(crate) fn search(&self, searcher: &mut Searcher, mut request: Request) -> Report {
+    pub(crate) fn search(&self, searcher: &mut Searcher, mut request: Request) -> SearchResult {
         request.limits = self.limits(request.position().side_to_move());
         request.moves = self.search_moves(request.position());
         request.lines = self.preferences.lines;
@@ -50,10 +50,10 @@ impl Thinking<'_> {
             Some(moves) if request.limits == mate_alone => {
                 let plies = moves.saturating_mul(2).saturating_add(PLIES_BEYOND_MATE);
                 request.limits.depth = Some(Depth::new(plies));
-                let report = self.deepen(searcher, &request);
-                let found = report.lines[0].score.moves_to_mate();
+                let result = self.deepen(searcher, &request);
+                let found = result.lines[0].score.moves_to_mate();
                 let is_found = found.is_some_and(|found| found.unsigned_abs() <= moves);
-                if is_found { report } else { self.prove(&request, moves).unwrap_or(report) }
+                if is_found { result } else { self.prove(&request, moves).unwrap_or(result) }
             }
             _ => self.deepen(searcher, &request),
         }
@@ -67,27 +67,27 @@ impl Thinking<'_> {
         }
     }
 
-    fn deepen(&self, searcher: &mut Searcher, request: &Request) -> Report {
+    fn deepen(&self, searcher: &mut Searcher, request: &Request) -> SearchResult {
         let mut nodes_shown = None;
-        let report = searcher.search(request, self.control, |report| {
-            self.output.report(request.position(), report);
-            nodes_shown = Some(report.nodes);
+        let result = searcher.search(request, self.control, |result| {
+            self.output.report(request.position(), result);
+            nodes_shown = Some(result.nodes);
             if self.output.is_closed() {
                 self.control.stop();
             }
         });
-        if nodes_shown != Some(report.nodes) {
-            self.output.report(request.position(), &report);
+        if nodes_shown != Some(result.nodes) {
+            self.output.report(request.position(), &result);
         }
-        if let Some(statistics) = report.statistics {
+        if let Some(statistics) = result.statistics {
             let counts = statistics.named_counts().map(|(name, count)| format!(" {name} {count}"));
             self.output.remark(format_args!("statistics{}", counts.collect::<String>()));
         }
-        report
+        result
     }
 
     /// Reports a proof as it goes, and returns it if it is of a mate.
-    fn prove(&self, request: &Request, moves: u32) -> Option<Report> {
+    fn prove(&self, request: &Request, moves: u32) -> Option<SearchResult> {
         let cleared = |moves| self.output.remark(format_args!("proved no mate in {moves}"));
         let proof = prove_mate(request, moves, self.control, cleared)?;
         let distance = proof.lines.first()?.score.moves_to_mate()?;

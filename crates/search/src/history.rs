@@ -1,14 +1,16 @@
-//! Which moves have lately caused cut-offs, and so should be tried early.
+//! What the search learns as it goes: which moves have lately caused cut-offs, and so should be
+//! tried early, and how the evaluation errs.
 
 use plyforge_movegen::{Bitboard, Color, Move, PieceKind, Position};
 
-use crate::params::HISTORY_LIMIT;
+use crate::params::{CORRECTION_LIMIT, CORRECTION_PER_CENTIPAWN, HISTORY_LIMIT, correction_bonus};
+use crate::{Depth, Score};
 
 /// A piece and the square that it goes to: a move, as far as histories tell moves apart.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Arrival(u16);
+pub(crate) struct PieceTo(u16);
 
-impl Arrival {
+impl PieceTo {
     /// Stands for a null move, and for the moves before the root.
     pub(crate) const NONE: Self = Self(2 * 6 * 64);
     pub(crate) const COUNT: usize = Self::NONE.index() + 1;
@@ -31,16 +33,16 @@ pub(crate) struct Context {
     /// The squares that the opponent attacks.
     pub(crate) threats: Bitboard,
     /// The opponent's last move, and the mover's.
-    pub(crate) recent: [Arrival; 2],
+    pub(crate) recent: [PieceTo; 2],
 }
 
 pub(crate) struct History {
-    /// By the mover, whether each of the two squares is attacked, and the squares.
+    /// Butterfly history: by the mover, whether each of the two squares is attacked, and the squares.
     quiet: Box<[[i16; 64 * 64]; 2 * 4]>,
-    /// By an earlier move and this one.
-    continuation: Box<[[i16; Arrival::COUNT]; Arrival::COUNT]>,
-    /// By the move and its victim.
-    noisy: Box<[[i16; 6]; Arrival::COUNT]>,
+    /// Continuation history: by an earlier move and this one.
+    continuation: Box<[[i16; PieceTo::COUNT]; PieceTo::COUNT]>,
+    /// Capture history: by the move and its victim.
+    noisy: Box<[[i16; 6]; PieceTo::COUNT]>,
 }
 
 impl History {
@@ -50,8 +52,8 @@ impl History {
 
     #[inline]
     pub(crate) fn quiet(&self, context: &Context, mv: Move) -> i32 {
-        let ((row, column), arrival) = (quiet_index(context, mv), Arrival::new(context.mover, mv));
-        let after = |earlier: Arrival| self.continuation[earlier.index()][arrival.index()];
+        let ((row, column), piece_to) = (quiet_index(context, mv), PieceTo::new(context.mover, mv));
+        let after = |earlier: PieceTo| self.continuation[earlier.index()][piece_to.index()];
         let [last, before_last] = context.recent;
         i32::from(self.quiet[row][column]) + i32::from(after(last)) + i32::from(after(before_last))
     }
@@ -65,9 +67,9 @@ impl History {
 
     pub(crate) fn reward_quiet(&mut self, context: &Context, mv: Move, bonus: i32) {
         self.reward_alone(context, mv, bonus);
-        let arrival = Arrival::new(context.mover, mv);
+        let piece_to = PieceTo::new(context.mover, mv);
         for earlier in context.recent {
-            nudge(&mut self.continuation[earlier.index()][arrival.index()], bonus, HISTORY_LIMIT);
+            nudge(&mut self.continuation[earlier.index()][piece_to.index()], bonus, HISTORY_LIMIT);
         }
     }
 
@@ -94,16 +96,67 @@ fn quiet_index(context: &Context, mv: Move) -> (usize, usize) {
 fn noisy_index(position: &Position, mv: Move) -> (usize, usize) {
     // No king is ever taken, so its column is free for promotions that take nothing.
     let victim = position.captured(mv).unwrap_or(PieceKind::King);
-    (Arrival::new(position.side_to_move(), mv).index(), victim.index())
+    (PieceTo::new(position.side_to_move(), mv).index(), victim.index())
 }
 
-/// Adds `bonus`, less as the value nears `limit`, so that it never gets there and old news fades.
+/// History gravity: adds `bonus`, less as the value nears `limit`, so that old news fades.
 #[inline]
-pub(crate) fn nudge(value: &mut i16, bonus: i32, limit: i32) {
+fn nudge(value: &mut i16, bonus: i32, limit: i32) {
     *value += (bonus - i32::from(*value) * bonus.abs() / limit) as i16;
 }
 
 /// A table that is too large to be built on the stack.
-pub(crate) fn zeroed<const ROWS: usize, const COLUMNS: usize>() -> Box<[[i16; COLUMNS]; ROWS]> {
+fn zeroed<const ROWS: usize, const COLUMNS: usize>() -> Box<[[i16; COLUMNS]; ROWS]> {
     vec![[0; COLUMNS]; ROWS].try_into().expect("the length is right")
+}
+
+const INDEX_BITS: u32 = 14;
+const FEATURES: usize = 4;
+
+/// Correction history: how far the search has lately disagreed with the evaluation in positions
+/// that have something in common with this one. By the feature, and its hash with the side to move.
+pub(crate) struct Corrections(Box<[[i16; 1 << INDEX_BITS]; FEATURES]>);
+
+impl Corrections {
+    pub(crate) fn new() -> Self {
+        Self(zeroed())
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, position: &Position, recent: [PieceTo; 2]) -> Score {
+        let values = self.0.iter().zip(indices(position, recent)).map(|(row, index)| row[index]);
+        Score(values.map(i32::from).sum::<i32>() / CORRECTION_PER_CENTIPAWN)
+    }
+
+    pub(crate) fn learn(
+        &mut self,
+        position: &Position,
+        recent: [PieceTo; 2],
+        error: Score,
+        depth: Depth,
+    ) {
+        let bonus = correction_bonus(error, depth);
+        for (row, index) in self.0.iter_mut().zip(indices(position, recent)) {
+            nudge(&mut row[index], bonus, CORRECTION_LIMIT);
+        }
+    }
+}
+
+/// The features are the pawns, White's pieces, Black's pieces, and the last two moves.
+#[inline]
+fn indices(position: &Position, recent: [PieceTo; 2]) -> [usize; FEATURES] {
+    let board = position.board();
+    let pawns = board.by_kind(PieceKind::Pawn);
+    let [white, black] = Color::ALL.map(|color| board.by_color(color));
+    let pieces = |side| (!pawns & side).0 ^ (board.straight_sliders() & side).0.rotate_left(29);
+    let features = [
+        (pawns & white).0 ^ (pawns & black).0.rotate_left(29),
+        pieces(white),
+        pieces(black),
+        (recent[0].index() * PieceTo::COUNT + recent[1].index()) as u64,
+    ];
+    features.map(|bits| {
+        let hash = (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - INDEX_BITS);
+        hash as usize ^ position.side_to_move().index()
+    })
 }

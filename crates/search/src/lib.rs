@@ -8,47 +8,40 @@
 //! let mut request = Request::new(position);
 //! request.limits.depth = Some(Depth::new(4));
 //!
-//! let report = Searcher::new(1)?.search(&request, &Control::new(), |_progress| {});
-//! assert_eq!(report.best_move(), position.find_uci("a1a8".parse()?));
-//! assert_eq!(report.lines[0].score.moves_to_mate(), Some(1));
+//! let result = Searcher::new(1)?.search(&request, &Control::new(), |_progress| {});
+//! assert_eq!(result.best_move(), position.find_uci("a1a8".parse()?));
+//! assert_eq!(result.lines[0].score.moves_to_mate(), Some(1));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! To read the search, start at `worker/deepening.rs`, which searches deeper and deeper, and go on
-//! to `worker/node.rs`, which lists the steps taken at each position. Every margin and formula is
+//! to `worker/alpha_beta.rs`, which lists the steps taken at each node. Every margin and formula is
 //! in `params.rs`.
 //!
 //! On one thread, a depth or node limit gives the same result on every run and every CPU.
 
-mod checks;
-mod control;
-mod correction;
 mod depth;
 mod evaluation;
-mod exchange;
 mod history;
 mod mate;
 mod params;
 mod path;
 mod picker;
-mod report;
 mod request;
 mod score;
 mod searcher;
+mod see;
 mod statistics;
-mod table;
-mod timer;
-mod watch;
+mod time;
+mod tt;
 mod worker;
 
-pub use control::Control;
 pub use depth::Depth;
 pub use evaluation::Evaluation;
 pub use mate::{MAX_MATE_MOVES, prove_mate};
 pub use plyforge_eval::{Network, NetworkError};
-pub use report::{Line, Report};
-pub use request::{Clock, Limits, Request};
+pub use request::{Clock, Control, Limits, Line, Request, SearchResult};
 pub use score::Score;
 pub use searcher::Searcher;
 pub use statistics::Statistics;
-pub use table::AllocationError;
+pub use tt::AllocationError;

@@ -2,20 +2,19 @@
 //! only the time that a proof takes.
 
 mod prover;
-mod table;
 
 use plyforge_movegen::{Move, Position};
 
 use self::prover::Prover;
-use crate::watch::{Stopped, Team, Watch};
-use crate::{Control, Depth, Line, Report, Request, Score};
+use crate::time::{Stopped, Team, TimeManager};
+use crate::{Control, Depth, Line, Request, Score, SearchResult};
 
 /// The longest mate that can be asked for.
 pub const MAX_MATE_MOVES: u32 = Depth::MAX.plies() / 2;
 
 /// Proves the shortest forced mate, by either side, of at most `moves` moves, or that there is none.
 ///
-/// If the side to move mates, the report has a line for every key: each first move that mates in
+/// If the side to move mates, the result has a line for every key: each first move that mates in
 /// the fewest moves. If it is mated, there is one line, with the longest defence. If neither, there
 /// is no line. `cleared` is told each number of moves in which there has proved to be no mate.
 ///
@@ -36,7 +35,7 @@ pub fn prove_mate(
     moves: u32,
     control: &Control,
     mut cleared: impl FnMut(u32),
-) -> Option<Report> {
+) -> Option<SearchResult> {
     prove(request, moves.min(MAX_MATE_MOVES) as u8, control, &mut cleared).ok()
 }
 
@@ -45,13 +44,13 @@ fn prove(
     most_moves: u8,
     control: &Control,
     cleared: &mut dyn FnMut(u32),
-) -> Result<Report, Stopped> {
+) -> Result<SearchResult, Stopped> {
     let (position, first_moves) = (&request.position, request.root_moves());
     if position.is_checkmate() {
-        return Ok(Report::game_over(position));
+        return Ok(SearchResult::game_over(position));
     }
     let team = Team::default();
-    let mut prover = Prover::new(Watch::new(&request.limits, control, &team));
+    let mut prover = Prover::new(TimeManager::new(&request.limits, control, &team));
     let mut lines = Vec::new();
     for moves in 1..=most_moves {
         lines = keys(&mut prover, position, &first_moves, moves)?;
@@ -63,8 +62,8 @@ fn prove(
         }
         cleared(moves.into());
     }
-    let (nodes, elapsed) = (prover.watch.nodes(), prover.watch.elapsed());
-    Ok(Report { lines, nodes, elapsed, ..Report::default() })
+    let (nodes, elapsed) = (prover.time.nodes(), prover.time.elapsed());
+    Ok(SearchResult { lines, nodes, elapsed, ..SearchResult::default() })
 }
 
 /// A line for each first move that mates in `moves`, given that none does in fewer.

@@ -42,10 +42,10 @@ pub(crate) fn widen(margin: Score) -> Score {
     Score(margin.0 + margin.0 / 2)
 }
 
-// The table
+// The transposition table (TT)
 
 /// From this halfmove clock on, a stored score may hide a draw by the 50-move rule.
-pub(crate) const TABLE_TRUSTED_BELOW_CLOCK: u32 = 90;
+pub(crate) const TT_TRUSTED_BELOW_CLOCK: u32 = 90;
 /// A bound replaces one for the same position unless that was searched this much deeper.
 pub(crate) const REPLACEMENT_SLACK: i32 = 4;
 /// An entry loses this much depth, as a claim on its place, with each search that passes.
@@ -65,14 +65,14 @@ pub(crate) fn correction_bonus(error: Score, depth: Depth) -> i32 {
     (error.0 * depth.0 / 6).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4)
 }
 
-// Second thoughts on a reduction, once the move's evaluation is known
+// Hindsight: second thoughts on a reduction, once the move's evaluation is known
 
 /// A move that was reduced by so many plies, and that turns out to gain, gets one back.
 pub(crate) const REGRETTED_REDUCTION: i32 = 3;
 /// A reduced move that turns out to lose this much loses another.
 pub(crate) const CONFIRMING_LOSS: Score = Score(110);
 
-// Pruning a whole node
+// Pruning a whole node: reverse futility (RFP), null move (NMP), ProbCut and IIR
 
 pub(crate) const REVERSE_FUTILITY_DEPTH: Depth = Depth(9);
 
@@ -100,8 +100,8 @@ pub(crate) fn probcut_margin(improving: bool) -> Score {
     Score(190 - 50 * i32::from(improving))
 }
 
-/// From this depth on, a node that the table has no move for is searched a ply less deep.
-pub(crate) const UNKNOWN_NODE_DEPTH: Depth = Depth(4);
+/// From this depth on, a node with no TT move is searched a ply less deep.
+pub(crate) const IIR_DEPTH: Depth = Depth(4);
 
 // Move order
 
@@ -122,7 +122,7 @@ pub(crate) fn evaluation_bonus(gain: Score) -> i32 {
     (6 * gain.0 + 150).clamp(-600, 700)
 }
 
-// Pruning a move
+// Pruning a move: late move pruning (LMP), futility, history and SEE
 
 /// After so many moves, the quiet ones that are left are not searched.
 pub(crate) fn late_move_count(depth: Depth, improving: bool) -> usize {
@@ -150,20 +150,20 @@ pub(crate) fn least_history(depth: Depth) -> i32 {
 }
 
 /// The most material that a quiet move may lose and still be searched.
-pub(crate) fn quiet_exchange_margin(reduced_depth: Depth) -> Score {
+pub(crate) fn quiet_see_margin(reduced_depth: Depth) -> Score {
     Score(-22 * reduced_depth.0 * reduced_depth.0)
 }
 
 /// The same for a capture, a promotion or a check.
-pub(crate) fn noisy_exchange_margin(depth: Depth) -> Score {
+pub(crate) fn noisy_see_margin(depth: Depth) -> Score {
     Score(-95 * depth.0)
 }
 
 // Extensions
 
 pub(crate) const SINGULAR_DEPTH: Depth = Depth(6);
-/// The table's score may come from a search this much shallower.
-pub(crate) const SINGULAR_TABLE_SLACK: i32 = 3;
+/// The TT score may come from a search this much shallower.
+pub(crate) const SINGULAR_TT_SLACK: i32 = 3;
 pub(crate) const DOUBLE_EXTENSION_MARGIN: Score = Score(18);
 pub(crate) const MOST_DOUBLE_EXTENSIONS: u8 = 6;
 /// Too near the horizon for that test, a refutation from so far behind is taken to be singular.
@@ -179,22 +179,22 @@ pub(crate) fn singular_depth(depth: Depth) -> Depth {
     Depth((depth.0 - 1) / 2)
 }
 
-// Late move reductions, in parts of a ply
+// Late move reductions (LMR), in parts of a ply
 
 pub(crate) const PLY: i32 = 1024;
-pub(crate) const REDUCTION_DEPTH: Depth = Depth(2);
-pub(crate) const REDUCTION_OFF_PRINCIPAL: i32 = 700;
-pub(crate) const REDUCTION_AT_CUT_NODE: i32 = 1200;
-pub(crate) const REDUCTION_NOT_IMPROVING: i32 = 600;
-pub(crate) const REDUCTION_TABLE_MOVE_CAPTURES: i32 = 700;
-pub(crate) const REDUCTION_NOISY: i32 = -1100;
-pub(crate) const REDUCTION_KILLER: i32 = -800;
-pub(crate) const REDUCTION_CHECK: i32 = -1024;
+pub(crate) const LMR_DEPTH: Depth = Depth(2);
+pub(crate) const LMR_OFF_PV: i32 = 700;
+pub(crate) const LMR_AT_CUT_NODE: i32 = 1200;
+pub(crate) const LMR_NOT_IMPROVING: i32 = 600;
+pub(crate) const LMR_TT_MOVE_CAPTURES: i32 = 700;
+pub(crate) const LMR_NOISY: i32 = -1100;
+pub(crate) const LMR_KILLER: i32 = -800;
+pub(crate) const LMR_CHECK: i32 = -1024;
 /// Where more than so many of the replies' nodes have cut off, the next likely will too.
 pub(crate) const MANY_CUTOFFS: u8 = 2;
-pub(crate) const REDUCTION_MANY_CUTOFFS: i32 = 800;
+pub(crate) const LMR_MANY_CUTOFFS: i32 = 800;
 /// For each centipawn by which the evaluation had to be corrected: it is not to be trusted there.
-pub(crate) const REDUCTION_BY_CORRECTION: i32 = -8;
+pub(crate) const LMR_BY_CORRECTION: i32 = -8;
 pub(crate) const MOST_CORRECTION_COUNTED: i32 = 120;
 pub(crate) const HISTORY_PER_REDUCTION: i32 = 9;
 /// A reduced move that beats the best so far by this much is searched again a ply deeper.
@@ -203,7 +203,7 @@ pub(crate) const DEEPER_MARGIN: Score = Score(55);
 pub(crate) const SHALLOWER_MARGIN: Score = Score(8);
 
 /// About 0.7 + ln(depth) × ln(move number) / 2.4 plies.
-pub(crate) fn base_reduction(depth: Depth, move_number: usize) -> i32 {
+pub(crate) fn lmr_base(depth: Depth, move_number: usize) -> i32 {
     720 + LOG2[depth.plies().min(63) as usize] * LOG2[move_number.min(63)] / 320
 }
 
@@ -222,6 +222,6 @@ static LOG2: [i32; 64] = {
 // Quiescence
 
 /// A capture is not searched if even this much on top of what it wins would not reach alpha.
-pub(crate) const QUIESCENCE_MARGIN: Score = Score(160);
+pub(crate) const DELTA_MARGIN: Score = Score(160);
 /// The same for one that wins nothing.
 pub(crate) const EVEN_EXCHANGE_MARGIN: Score = Score(80);

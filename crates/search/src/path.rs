@@ -4,13 +4,13 @@ use plyforge_movegen::{Move, PieceKind, Position};
 
 use crate::Score;
 use crate::depth::MAX_PLY;
-use crate::history::{Arrival, Context};
+use crate::history::{Context, PieceTo};
 
 /// What the search notes at one ply, for the plies above and below it.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
     /// The move that led here.
-    arrival: Arrival,
+    piece_to: PieceTo,
     /// The same in full, if it is a quiet move of the main search.
     pub(crate) quiet_move: Option<(Context, Move)>,
     /// How many plies back the last null move, or the oldest known position, lies.
@@ -40,7 +40,7 @@ const RING: usize = (MAX_PLY + 8).next_power_of_two();
 impl Path {
     pub(crate) fn new(earlier_keys: &[u64], root: &Position) -> Self {
         let blank = Frame {
-            arrival: Arrival::NONE,
+            piece_to: PieceTo::NONE,
             quiet_move: None,
             known_plies: earlier_keys.len(),
             evaluation: None,
@@ -72,8 +72,8 @@ impl Path {
 
     /// The last move, and the one before it.
     #[inline]
-    pub(crate) fn recent(&self) -> [Arrival; 2] {
-        [self.back(0).arrival, self.back(1).arrival]
+    pub(crate) fn recent(&self) -> [PieceTo; 2] {
+        [self.back(0).piece_to, self.back(1).piece_to]
     }
 
     #[inline]
@@ -88,7 +88,7 @@ impl Path {
         self.keys.push(next.key());
         self.ply += 1;
         let frame = self.ahead(0);
-        frame.arrival = mv.map_or(Arrival::NONE, |mv| Arrival::new(!next.side_to_move(), mv));
+        frame.piece_to = mv.map_or(PieceTo::NONE, |mv| PieceTo::new(!next.side_to_move(), mv));
         (frame.quiet_move, frame.reduction) = (None, 0);
         frame.known_plies = mv.map_or(0, |_| known_plies + 1);
         frame.double_extensions = double_extensions;

@@ -1,12 +1,11 @@
 //! Move ordering, in stages, so that a cut-off spares the work of the later ones.
 
-use plyforge_movegen::{Move, PieceKind, Position};
+use plyforge_movegen::{Bitboard, Move, PieceKind, Position, attacks};
 
-use crate::checks::CheckSquares;
 use crate::history::{Context, History};
 use crate::params::{CHECK_BONUS, VICTIM_WEIGHT};
-use crate::table::Table;
-use crate::{Score, exchange};
+use crate::tt::TranspositionTable;
+use crate::{Score, see};
 
 /// Whether a move changes the material: a capture or a promotion.
 #[inline]
@@ -31,7 +30,7 @@ pub(crate) struct QuietOrder {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
-    TableMove,
+    TtMove,
     GenerateNoisy,
     GoodNoisy,
     Killer,
@@ -52,11 +51,11 @@ pub(crate) enum Wanted {
 ///
 /// The pickers of a line share one stack of candidates. Each uses the top of it, and gives that
 /// back in [`Self::finish`].
-pub(crate) struct Picker<'a> {
+pub(crate) struct MovePicker<'a> {
     position: &'a Position,
-    table: &'a Table,
+    tt: &'a TranspositionTable,
     stage: Stage,
-    table_move: Option<Move>,
+    tt_move: Option<Move>,
     killer: Option<Move>,
     wanted: Wanted,
     /// Its part of the stack: the bad captures that were put off, moves already handed out, and
@@ -66,20 +65,20 @@ pub(crate) struct Picker<'a> {
     next: usize,
 }
 
-impl<'a> Picker<'a> {
-    /// `table_move` must be legal.
+impl<'a> MovePicker<'a> {
+    /// `tt_move` must be legal.
     #[inline]
     pub(crate) fn new(
         position: &'a Position,
-        table: &'a Table,
+        tt: &'a TranspositionTable,
         stack: &[Candidate],
-        table_move: Option<Move>,
+        tt_move: Option<Move>,
     ) -> Self {
         Self {
             position,
-            table,
-            stage: Stage::TableMove,
-            table_move,
+            tt,
+            stage: Stage::TtMove,
+            tt_move,
             killer: None,
             wanted: Wanted::All,
             start: stack.len(),
@@ -121,17 +120,17 @@ impl<'a> Picker<'a> {
         self.wanted = wanted;
     }
 
-    /// The table's move, and then the captures and promotions that do not lose material.
+    /// The TT move, and then the captures and promotions that do not lose material.
     #[inline(always)]
     pub(crate) fn next_good(
         &mut self,
         stack: &mut Vec<Candidate>,
         history: &History,
     ) -> Option<Move> {
-        if self.stage == Stage::TableMove {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateNoisy;
-            if self.table_move.is_some() {
-                return self.table_move;
+            if self.tt_move.is_some() {
+                return self.tt_move;
             }
         }
         if self.stage == Stage::GenerateNoisy {
@@ -140,7 +139,7 @@ impl<'a> Picker<'a> {
         }
         while let Some(candidate @ Candidate { mv, .. }) = self.take_best(stack) {
             let promotes_well = mv.promotion().is_none_or(|kind| kind == PieceKind::Queen);
-            if promotes_well && exchange::wins_at_least(self.position, mv, Score(0)) {
+            if promotes_well && see::at_least(self.position, mv, Score(0)) {
                 return Some(mv);
             }
             stack[self.bad_end] = candidate;
@@ -165,7 +164,7 @@ impl<'a> Picker<'a> {
         }
         if self.stage == Stage::Killer {
             self.stage = Stage::GenerateQuiet;
-            let (position, is_new) = (self.position, order.killer != self.table_move);
+            let (position, is_new) = (self.position, order.killer != self.tt_move);
             let fits = |&mv: &Move| !is_noisy(position, mv) && position.is_legal(mv);
             self.killer =
                 order.killer.filter(|_| is_new && self.wanted == Wanted::All).filter(fits);
@@ -195,14 +194,14 @@ impl<'a> Picker<'a> {
             let best = *stack.get(self.next)?;
             self.next += 1;
             self.line_up_best(stack);
-            if Some(best.mv) != self.table_move && Some(best.mv) != self.killer {
+            if Some(best.mv) != self.tt_move && Some(best.mv) != self.killer {
                 return Some(best);
             }
         }
     }
 
     /// One step of a selection sort, as most nodes need only the first few moves. It is taken a
-    /// move early, so that the table's entry arrives while the move before is being searched.
+    /// move early, so that the TT entry arrives while the move before is being searched.
     #[inline(always)]
     fn line_up_best(&self, stack: &mut [Candidate]) {
         // With its place in the low bits, the best is found without a branch.
@@ -211,14 +210,14 @@ impl<'a> Picker<'a> {
         let ranked = rest.iter().zip(0..).map(|(each, place)| each.priority * PLACES + place);
         if let Some(best) = ranked.max() {
             rest.swap(0, best.rem_euclid(PLACES) as usize);
-            self.table.prefetch(self.position.likely_key_after(rest[0].mv));
+            self.tt.prefetch(self.position.likely_key_after(rest[0].mv));
         }
     }
 
     fn generate_noisy(&self, stack: &mut Vec<Candidate>, history: &History) {
         let position = self.position;
         stack.extend(position.captures_and_promotions().iter().map(|&mv| {
-            let gain = VICTIM_WEIGHT * exchange::gain(position, mv).0;
+            let gain = VICTIM_WEIGHT * see::gain(position, mv).0;
             // Other things being equal, the cheaper piece takes first.
             Candidate {
                 mv,
@@ -238,5 +237,32 @@ impl<'a> Picker<'a> {
             Candidate { mv, priority: history.quiet(&order.context, mv) + bonus }
         }));
         self.line_up_best(stack);
+    }
+}
+
+/// The squares from which each kind of piece would check the waiting side's king.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct CheckSquares([Bitboard; 6]);
+
+impl CheckSquares {
+    #[inline]
+    pub(crate) fn new(position: &Position) -> Self {
+        let them = !position.side_to_move();
+        let (king, occupied) = (position.king(them), position.board().occupied());
+        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let (pawn, knight) = (attacks::pawn(them, king), attacks::knight(king));
+        Self([pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY])
+    }
+
+    #[inline]
+    pub(crate) fn of(&self, kind: PieceKind) -> Bitboard {
+        self.0[kind.index()]
+    }
+
+    /// Whether the piece that moves gives check itself. Checks by promoting or castling, and
+    /// discovered ones, are not seen.
+    #[inline]
+    pub(crate) fn is_direct_check(&self, mv: Move) -> bool {
+        self.of(mv.kind()).contains(mv.to())
     }
 }

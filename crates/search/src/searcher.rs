@@ -2,19 +2,19 @@ use std::{fmt, thread};
 
 use plyforge_movegen::Backend;
 
-use crate::table::Table;
-use crate::watch::{Team, Watch};
-use crate::worker::{Memory, Worker};
-use crate::{AllocationError, Control, Evaluation, Limits, Report, Request, Statistics};
+use crate::time::{Team, TimeManager};
+use crate::tt::TranspositionTable;
+use crate::worker::{ThreadData, Worker};
+use crate::{AllocationError, Control, Evaluation, Limits, Request, SearchResult, Statistics};
 
 /// Searches positions, and keeps what it learns from one search to the next.
 ///
 /// With several threads it runs Lazy SMP: each searches the same root in its own way, and they
 /// help one another only through the table. The first thread's result is the one reported.
 pub struct Searcher {
-    table: Table,
-    main: Memory,
-    helpers: Vec<Memory>,
+    tt: TranspositionTable,
+    main: ThreadData,
+    helpers: Vec<ThreadData>,
     evaluation: Evaluation,
     backend: Backend,
 }
@@ -22,21 +22,21 @@ pub struct Searcher {
 impl Searcher {
     /// A searcher with one thread and a table of so many MiB, at least one.
     pub fn new(table_mib: usize) -> Result<Self, AllocationError> {
-        let (table, backend) = (Table::new(table_mib)?, Backend::best());
+        let (tt, backend) = (TranspositionTable::new(table_mib)?, Backend::best());
         let evaluation = Evaluation::default();
-        let main = Memory::new(&evaluation, backend);
-        Ok(Self { table, main, helpers: Vec::new(), evaluation, backend })
+        let main = ThreadData::new(&evaluation, backend);
+        Ok(Self { tt, main, helpers: Vec::new(), evaluation, backend })
     }
 
     /// Replaces the table with an empty one of this size. On an error, the old one stays.
     pub fn resize_table(&mut self, mib: usize) -> Result<(), AllocationError> {
-        self.table = Table::new(mib)?;
+        self.tt = TranspositionTable::new(mib)?;
         Ok(())
     }
 
     /// Sets the number of threads, at least one.
     pub fn set_threads(&mut self, threads: usize) {
-        let blank = || Memory::new(&self.evaluation, self.backend);
+        let blank = || ThreadData::new(&self.evaluation, self.backend);
         self.helpers.resize_with(threads.saturating_sub(1), blank);
     }
 
@@ -54,20 +54,20 @@ impl Searcher {
 
     /// Forgets everything, so that it searches as a new one would.
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.tt.clear();
         for memory in self.helpers.iter_mut().chain([&mut self.main]) {
-            *memory = Memory::new(&self.evaluation, self.backend);
+            *memory = ThreadData::new(&self.evaluation, self.backend);
         }
     }
 
     /// Searches until a limit is met or `control` stops it. `progress` is called after each
-    /// iteration. If there is a legal move, the report has one, however early the stop.
+    /// iteration. If there is a legal move, the result has one, however early the stop.
     pub fn search(
         &mut self,
         request: &Request,
         control: &Control,
-        mut progress: impl FnMut(&Report),
-    ) -> Report {
+        mut progress: impl FnMut(&SearchResult),
+    ) -> SearchResult {
         self.search_together(request, control, &mut progress)
     }
 
@@ -76,33 +76,32 @@ impl Searcher {
         &mut self,
         request: &Request,
         control: &Control,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Report {
+        progress: &mut dyn FnMut(&SearchResult),
+    ) -> SearchResult {
         if !request.position.has_legal_move() {
-            return Report::game_over(&request.position);
+            return SearchResult::game_over(&request.position);
         }
-        self.table.start_search();
-        let (table, team) = (&self.table, &Team::default());
-        let watch = Watch::new(&request.limits, control, team);
+        self.tt.start_search();
+        let (tt, team) = (&self.tt, &Team::default());
+        let time = TimeManager::new(&request.limits, control, team);
         let helping = Limits { nodes: request.limits.nodes, ..Limits::default() };
 
-        let report = thread::scope(|scope| {
+        let result = thread::scope(|scope| {
             for memory in &mut self.helpers {
-                let watch = Watch::new(&helping, control, team);
-                let help =
-                    move || Worker::<()>::new(request, table, memory, watch).deepen(&mut |_| {});
+                let time = TimeManager::new(&helping, control, team);
+                let help = move || Worker::<()>::new(request, tt, memory, time).deepen(&mut |_| {});
                 // If the system has no more threads to give, the others do the work.
                 let _ = thread::Builder::new().spawn_scoped(scope, help);
             }
-            let report = if request.statistics {
-                Worker::<Statistics>::new(request, table, &mut self.main, watch).deepen(progress)
+            let result = if request.statistics {
+                Worker::<Statistics>::new(request, tt, &mut self.main, time).deepen(progress)
             } else {
-                Worker::<()>::new(request, table, &mut self.main, watch).deepen(progress)
+                Worker::<()>::new(request, tt, &mut self.main, time).deepen(progress)
             };
             team.finish();
-            report
+            result
         });
-        Report { nodes: team.nodes(), ..report }
+        SearchResult { nodes: team.nodes(), ..result }
     }
 }
 

@@ -1,9 +1,9 @@
 //! One thread's search. Its methods are spread over the modules below, a subject each.
 
+mod alpha_beta;
 mod deepening;
 mod extensions;
 mod learning;
-mod moves;
 mod node;
 mod pruning;
 mod quiescence;
@@ -14,26 +14,24 @@ use plyforge_eval::Evaluator;
 use plyforge_movegen::{Backend, Move, Position};
 
 use self::root::Root;
-use crate::checks::CheckSquares;
-use crate::correction::Corrections;
 use crate::depth::MAX_PLY;
 use crate::evaluation::Chosen;
-use crate::history::{Context, History};
+use crate::history::{Context, Corrections, History};
 use crate::path::Path;
-use crate::picker::{Candidate, QuietOrder};
+use crate::picker::{Candidate, CheckSquares, QuietOrder};
 use crate::statistics::Recorder;
-use crate::table::{Entry, Table};
-use crate::watch::{Stopped, Watch};
+use crate::time::{Stopped, TimeManager};
+use crate::tt::{TranspositionTable, TtEntry};
 use crate::{Depth, Evaluation, Request, Score, params};
 
 /// What a thread keeps from one search to the next.
-pub(crate) struct Memory {
+pub(crate) struct ThreadData {
     evaluator: Chosen,
     history: History,
     corrections: Corrections,
 }
 
-impl Memory {
+impl ThreadData {
     pub(crate) fn new(evaluation: &Evaluation, backend: Backend) -> Self {
         let evaluator = Chosen::new(evaluation, backend);
         Self { evaluator, history: History::new(), corrections: Corrections::new() }
@@ -42,17 +40,17 @@ impl Memory {
 
 pub(crate) struct Worker<'a, R> {
     request: &'a Request,
-    table: &'a Table,
-    memory: &'a mut Memory,
-    watch: Watch<'a>,
+    tt: &'a TranspositionTable,
+    memory: &'a mut ThreadData,
+    time: TimeManager<'a>,
     recorder: R,
     root: Root,
     path: Path,
     candidates: Vec<Candidate>,
-    /// The best line from each ply of the path, last move first.
-    variations: Vec<Vec<Move>>,
+    /// The PV from each ply of the path, last move first.
+    pv: Vec<Vec<Move>>,
     iteration: Depth,
-    furthest_ply: usize,
+    seldepth: usize,
     /// No null move is made before this ply.
     null_moves_from: usize,
 }
@@ -60,23 +58,23 @@ pub(crate) struct Worker<'a, R> {
 impl<'a, R: Recorder> Worker<'a, R> {
     pub(crate) fn new(
         request: &'a Request,
-        table: &'a Table,
-        memory: &'a mut Memory,
-        watch: Watch<'a>,
+        tt: &'a TranspositionTable,
+        memory: &'a mut ThreadData,
+        time: TimeManager<'a>,
     ) -> Self {
         memory.evaluator.reset(&request.position);
         Self {
             request,
-            table,
+            tt,
             memory,
-            watch,
+            time,
             recorder: R::default(),
             root: Root::new(request.root_moves()),
             path: Path::new(&request.earlier_keys, &request.position),
             candidates: Vec::with_capacity(1024),
-            variations: vec![Vec::new(); MAX_PLY + 1],
+            pv: vec![Vec::new(); MAX_PLY + 1],
             iteration: Depth::ZERO,
-            furthest_ply: 0,
+            seldepth: 0,
             null_moves_from: 0,
         }
     }
@@ -84,7 +82,7 @@ impl<'a, R: Recorder> Worker<'a, R> {
     /// Follows a move from `position` to `next`. This is what counts as a node.
     #[inline(always)]
     fn make(&mut self, position: &Position, mv: Move, next: &Position) -> Result<(), Stopped> {
-        self.watch.count_node()?;
+        self.time.count_node()?;
         self.recorder.record(|counts| counts.nodes += 1);
         self.memory.evaluator.push(position, mv);
         self.path.push(Some(mv), next);
@@ -97,18 +95,18 @@ impl<'a, R: Recorder> Worker<'a, R> {
         self.path.pop();
     }
 
-    /// Asks early for the table's entry after a move that is likely to be searched.
+    /// Asks early for the TT entry after a move that is likely to be searched.
     #[inline(always)]
     fn prefetch_after(&self, position: &Position, mv: Option<Move>) {
         if let Some(mv) = mv {
-            self.table.prefetch(position.likely_key_after(mv));
+            self.tt.prefetch(position.likely_key_after(mv));
         }
     }
 
-    /// The table's entry. Its move is unchecked.
+    /// The TT entry. Its move is unchecked.
     #[inline(always)]
-    fn probe(&mut self, position: &Position) -> Option<Entry> {
-        let entry = self.table.get(position.key(), self.path.ply());
+    fn probe(&mut self, position: &Position) -> Option<TtEntry> {
+        let entry = self.tt.get(position.key(), self.path.ply());
         self.recorder.record(|counts| {
             counts.table_probes += 1;
             counts.table_hits += u64::from(entry.is_some());
@@ -118,7 +116,7 @@ impl<'a, R: Recorder> Worker<'a, R> {
 
     /// The evaluator's score, from the table if it is there. In check there is none to speak of.
     #[inline(always)]
-    fn raw_evaluation(&mut self, position: &Position, entry: Option<Entry>) -> Score {
+    fn raw_evaluation(&mut self, position: &Position, entry: Option<TtEntry>) -> Score {
         match entry {
             _ if position.is_check() => Score::DRAW,
             Some(entry) => entry.evaluation,
@@ -145,10 +143,10 @@ impl<'a, R: Recorder> Worker<'a, R> {
     }
 
     /// Makes `mv`, and the best line after it, the best line from here.
-    fn extend_variation(&mut self, mv: Move) {
+    fn update_pv(&mut self, mv: Move) {
         let ply = self.path.ply();
-        self.variations.swap(ply, ply + 1);
-        self.variations[ply].push(mv);
-        self.variations[ply + 1].clear();
+        self.pv.swap(ply, ply + 1);
+        self.pv[ply].push(mv);
+        self.pv[ply + 1].clear();
     }
 }

@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 
-pub(crate) use self::file::{Recipe, Shard};
+pub(crate) use self::file::{PlaySettings, Shard};
 pub(crate) use self::game::{Game, Outcome, Turn};
 use crate::files;
 

@@ -1,4 +1,4 @@
-//! Fills a folder with files of games. Each file depends on its recipe alone, so a run can be
+//! Fills a folder with files of games. Each file depends on its settings alone, so a run can be
 //! stopped, resumed or extended, on any number of threads, and give the same bytes.
 
 mod player;
@@ -13,7 +13,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use self::player::Player;
-use crate::data::{self, Recipe, Shard};
+use crate::data::{self, PlaySettings, Shard};
 use crate::{files, progress};
 
 const GAMES_IN_A_FILE: u32 = 250;
@@ -50,27 +50,31 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         None => (!args.classical).then(Network::built_in),
     };
     let checksum = network.as_ref().map_or(0, Network::checksum);
-    let recipe = |number| Recipe { seed: *seed, number, nodes: *nodes, network: checksum };
+    let settings = |number| PlaySettings { seed: *seed, number, nodes: *nodes, network: checksum };
     let evaluation = network.map_or(Evaluation::Classical, Evaluation::Network);
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
 
     let (files, mut missing) = (args.games.div_ceil(GAMES_IN_A_FILE), Vec::new());
-    for recipe in (0..files).map(recipe) {
-        let path = data::path_of(folder, recipe.number);
+    for settings in (0..files).map(settings) {
+        let path = data::path_of(folder, settings.number);
         if path.exists() {
-            let found = data::read_file(&path)?.recipe;
-            ensure!(found == recipe, "{} was played with {found}, not {recipe}", path.display());
+            let found = data::read_file(&path)?.settings;
+            ensure!(
+                found == settings,
+                "{} was played with {found}, not {settings}",
+                path.display()
+            );
         } else {
-            missing.push(recipe);
+            missing.push(settings);
         }
     }
 
     let progress = progress(missing.len() as u64 * u64::from(GAMES_IN_A_FILE), "games");
-    let play_file = |&recipe: &Recipe| {
-        let mut player = Player::new(recipe, evaluation.clone())?;
+    let play_file = |&settings: &PlaySettings| {
+        let mut player = Player::new(settings, evaluation.clone())?;
         let games = (0..GAMES_IN_A_FILE).map(|_| player.play_game());
         let games = games.inspect(|_| progress.inc(1)).collect();
-        files::write(&data::path_of(folder, recipe.number), &Shard { recipe, games }.to_bytes())
+        files::write(&data::path_of(folder, settings.number), &Shard { settings, games }.to_bytes())
     };
     let threads = ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from));
     threads.build()?.install(|| missing.iter().par_bridge().try_for_each(play_file))?;

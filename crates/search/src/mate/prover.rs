@@ -6,13 +6,12 @@ use std::cmp::Reverse;
 use plyforge_movegen::PieceKind::{King, Pawn};
 use plyforge_movegen::{Bitboard, Move, MoveList, Position, Selection, attacks};
 
-use super::table::{Fact, FactTable};
-use crate::checks::CheckSquares;
-use crate::exchange;
-use crate::watch::{Stopped, Watch};
+use crate::picker::CheckSquares;
+use crate::see;
+use crate::time::{Stopped, TimeManager};
 
 pub(super) struct Prover<'a> {
-    pub(super) watch: Watch<'a>,
+    pub(super) time: TimeManager<'a>,
     facts: FactTable,
     /// By the number of moves left: the attack that last mated, and the defences that last held.
     attacks: [Option<Move>; 256],
@@ -20,8 +19,8 @@ pub(super) struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
-    pub(super) fn new(watch: Watch<'a>) -> Self {
-        Self { watch, facts: FactTable::new(), attacks: [None; 256], defences: [[None; 2]; 256] }
+    pub(super) fn new(time: TimeManager<'a>) -> Self {
+        Self { time, facts: FactTable::new(), attacks: [None; 256], defences: [[None; 2]; 256] }
     }
 
     /// The first move and the length of the quickest mate by the side to move, within `moves`.
@@ -61,12 +60,7 @@ impl<'a> Prover<'a> {
         let checks = CheckSquares::new(position);
         // Checks, captures and flights of the king are the likeliest to hold.
         defences.sort_unstable_by_key(|&mv| {
-            Reverse((
-                checks.is_direct_check(mv),
-                exchange::gain(position, mv),
-                mv.kind() == King,
-                mv,
-            ))
+            Reverse((checks.is_direct_check(mv), see::gain(position, mv), mv.kind() == King, mv))
         });
         for &defence in defences.iter().filter(|&&mv| !recent.contains(&Some(mv))) {
             if self.holds(position, defence, moves)? {
@@ -78,7 +72,7 @@ impl<'a> Prover<'a> {
     }
 
     fn holds(&mut self, position: &Position, defence: Move, moves: u8) -> Result<bool, Stopped> {
-        self.watch.count_node()?;
+        self.time.count_node()?;
         Ok(self.quickest_mate(&position.after(defence), moves)?.is_none())
     }
 
@@ -98,7 +92,7 @@ impl<'a> Prover<'a> {
             attacks.sort_unstable_by_key(|&mv| (Some(mv) != recent, !checks.is_direct_check(mv)));
         }
         for &attack in &attacks {
-            self.watch.count_node()?;
+            self.time.count_node()?;
             if self.is_lost(&position.after(attack), moves - 1)? {
                 self.attacks[usize::from(moves)] = Some(attack);
                 return Ok(Some(attack));
@@ -109,7 +103,7 @@ impl<'a> Prover<'a> {
 
     fn mate_in_one(&mut self, position: &Position) -> Result<Option<Move>, Stopped> {
         for &mv in &possible_checks(position) {
-            self.watch.count_node()?;
+            self.time.count_node()?;
             if is_mate(&position.after(mv)) {
                 return Ok(Some(mv));
             }
@@ -163,4 +157,53 @@ fn unmasking_pieces(position: &Position) -> Bitboard {
     let screens =
         sliders.into_iter().map(|slider| attacks::between(king, slider) & board.occupied());
     screens.filter(|screen| !screen.has_several()).collect::<Bitboard>() & board.by_color(us)
+}
+
+/// There is no mate in fewer than `distance` moves and, if there is a `mating_move`, it mates in
+/// exactly that many.
+#[derive(Clone, Copy)]
+struct Fact {
+    distance: u8,
+    mating_move: Option<Move>,
+}
+
+/// What has been proved about positions with the attacker to move.
+///
+/// A proof cannot bear the clashes that a search can, so a position is known by 104 bits: its
+/// key, and a hash of its occupied squares that shares a word with the fact.
+struct FactTable(Vec<[u64; 4]>);
+
+/// 16 MiB, in pairs of entries: one for the fact that took most work, and one for the latest.
+const PAIRS: usize = 1 << 19;
+const FACT_BITS: u32 = 24;
+
+impl FactTable {
+    fn new() -> Self {
+        Self(vec![[0; 4]; PAIRS])
+    }
+
+    fn get(&self, position: &Position) -> Option<Fact> {
+        let (entries, _) = self.0[position.key() as usize % PAIRS].as_chunks();
+        let is_same = |&&[key, word]: &&[u64; 2]| {
+            key == position.key() && word >> FACT_BITS == check(position)
+        };
+        entries.iter().find(is_same).map(|&[_, word]| unpack(word))
+    }
+
+    fn put(&mut self, position: &Position, fact: Fact) {
+        let mv = fact.mating_move.map_or(0, Move::to_bits);
+        let word = check(position) << FACT_BITS | u64::from(fact.distance) << 16 | u64::from(mv);
+        let pair = &mut self.0[position.key() as usize % PAIRS];
+        let place = if fact.distance >= unpack(pair[1]).distance { 0 } else { 2 };
+        (pair[place], pair[place + 1]) = (position.key(), word);
+    }
+}
+
+fn check(position: &Position) -> u64 {
+    let occupied = position.board().occupied().0;
+    (occupied ^ occupied >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> FACT_BITS
+}
+
+fn unpack(word: u64) -> Fact {
+    Fact { distance: (word >> 16) as u8, mating_move: Move::from_bits(word as u16) }
 }

@@ -3,12 +3,12 @@
 use plyforge_movegen::Move;
 
 use super::Worker;
-use super::node::Kind;
+use super::node::NodeType;
 use crate::params::*;
 use crate::score::{Bound, Window};
 use crate::statistics::Recorder;
-use crate::watch::Stopped;
-use crate::{Depth, Line, Report, Score};
+use crate::time::Stopped;
+use crate::{Depth, Line, Score, SearchResult};
 
 /// How the best move and its score have changed from one iteration to the next.
 #[derive(Default)]
@@ -19,7 +19,7 @@ struct Trend {
 
 impl<R: Recorder> Worker<'_, R> {
     /// The root must have a legal move.
-    pub(crate) fn deepen(mut self, progress: &mut dyn FnMut(&Report)) -> Report {
+    pub(crate) fn deepen(mut self, progress: &mut dyn FnMut(&SearchResult)) -> SearchResult {
         let last_iteration = self.request.limits.depth.unwrap_or(Depth::MAX);
         let mut trend = Trend::default();
         while self.iterate().is_ok() {
@@ -27,7 +27,7 @@ impl<R: Recorder> Worker<'_, R> {
             let scale = self.time_scale(&mut trend);
             if self.iteration >= last_iteration
                 || self.has_mate_wanted()
-                || !self.watch.allows_iteration(scale)
+                || !self.time.allows_iteration(scale)
             {
                 break;
             }
@@ -36,20 +36,20 @@ impl<R: Recorder> Worker<'_, R> {
             let raw = self.raw_evaluation(&self.request.position, None);
             self.root.lines.push(Line::new(vec![self.root.any_move()], raw, Depth::ZERO));
         }
-        Report { statistics: self.recorder.statistics(), ..self.report() }
+        SearchResult { statistics: self.recorder.statistics(), ..self.report() }
     }
 
     /// Finds each of the lines that were asked for, a ply deeper than before.
     fn iterate(&mut self) -> Result<(), Stopped> {
-        let nodes_before = self.watch.nodes();
+        let nodes_before = self.time.nodes();
         self.iteration = self.iteration + 1;
-        self.furthest_ply = 0;
+        self.seldepth = 0;
         self.root.settled = 0;
         for _ in 0..self.request.lines.clamp(1, self.root.move_count()) {
-            self.aspire()?;
+            self.aspiration_search()?;
             self.root.settle();
         }
-        let nodes = self.watch.nodes() - nodes_before;
+        let nodes = self.time.nodes() - nodes_before;
         self.recorder.record(|counts| {
             counts.previous_iteration_nodes = counts.last_iteration_nodes;
             counts.last_iteration_nodes = nodes;
@@ -57,9 +57,9 @@ impl<R: Recorder> Worker<'_, R> {
         Ok(())
     }
 
-    /// Searches the root in a narrow window around the last score, which is quicker, and widens
-    /// the window until the score falls inside it.
-    fn aspire(&mut self) -> Result<(), Stopped> {
+    /// Aspiration windows: searches the root in a narrow window around the last score, and widens
+    /// it until the score falls inside it.
+    fn aspiration_search(&mut self) -> Result<(), Stopped> {
         let guess = self.root.current().map(|line| line.score);
         let guess = guess.filter(|_| self.iteration >= ASPIRATION_DEPTH);
         let mut margin = guess.map_or(Score(0), aspiration_margin);
@@ -70,7 +70,7 @@ impl<R: Recorder> Worker<'_, R> {
         let mut reduction = 0;
         loop {
             let depth = (self.iteration - reduction).max(Depth::ONE);
-            let score = self.search(&self.request.position, window, depth, Kind::Principal)?;
+            let score = self.search(&self.request.position, window, depth, NodeType::Pv)?;
             match window.bound(score) {
                 Bound::Upper => {
                     window.beta = window.alpha.midpoint(window.beta).max(window.alpha + Score(1));
@@ -106,12 +106,12 @@ impl<R: Recorder> Worker<'_, R> {
             .is_some_and(|(found, most)| found.unsigned_abs() <= most)
     }
 
-    fn report(&self) -> Report {
-        Report {
+    fn report(&self) -> SearchResult {
+        SearchResult {
             lines: self.root.lines.clone(),
-            nodes: self.watch.team_nodes(),
-            elapsed: self.watch.elapsed(),
-            table_use: self.table.use_per_mille(),
+            nodes: self.time.team_nodes(),
+            elapsed: self.time.elapsed(),
+            hashfull: self.tt.hashfull(),
             statistics: None,
         }
     }

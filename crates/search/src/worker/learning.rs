@@ -3,8 +3,7 @@
 use plyforge_movegen::Move;
 
 use super::Worker;
-use super::moves::Choice;
-use super::node::{Kind, Node};
+use super::node::{Choice, Node, NodeType};
 use crate::Score;
 use crate::params::{evaluation_bonus, history_bonus};
 use crate::picker::{QuietOrder, is_noisy};
@@ -68,7 +67,7 @@ impl<R: Recorder> Worker<'_, R> {
     #[inline(always)]
     pub(super) fn learn_from_surprise(&mut self, node: &Node<'_>, score: Score) {
         if score <= node.window.alpha
-            && node.kind != Kind::All
+            && node.kind != NodeType::All
             && let Some((context, mv)) = &self.path.back(0).quiet_move
         {
             self.memory.history.reward_quiet(context, *mv, history_bonus(node.depth) / 2);

@@ -4,15 +4,14 @@ use plyforge_movegen::PieceKind::{King, Pawn};
 use plyforge_movegen::Position;
 
 use super::Worker;
-use super::moves::Choice;
-use super::node::{Kind, Node, best_guess};
+use super::node::{Choice, Node, NodeType, best_guess};
 use crate::params::*;
-use crate::picker::{Picker, is_noisy};
+use crate::picker::{MovePicker, is_noisy};
 use crate::score::{Bound, Window};
 use crate::statistics::Recorder;
-use crate::table::Entry;
-use crate::watch::Stopped;
-use crate::{Depth, Score, exchange};
+use crate::time::Stopped;
+use crate::tt::TtEntry;
+use crate::{Depth, Score, see};
 
 impl<R: Recorder> Worker<'_, R> {
     /// A score of at least beta, if the node is all but sure to have one.
@@ -20,12 +19,12 @@ impl<R: Recorder> Worker<'_, R> {
     pub(super) fn prune(&mut self, node: &Node<'_>) -> Result<Option<Score>, Stopped> {
         let beta = node.window.beta;
         let Some(evaluation) = node.evaluation else { return Ok(None) };
-        if node.kind == Kind::Principal || beta.is_mate() {
+        if node.kind == NodeType::Pv || beta.is_mate() {
             return Ok(None);
         }
         let guess = best_guess(evaluation, node.entry);
 
-        // Reverse futility: so far ahead that the few plies left will not change it.
+        // Reverse futility pruning (RFP): so far ahead that the few plies left will not change it.
         if node.depth <= REVERSE_FUTILITY_DEPTH
             && guess - reverse_futility_margin(node.depth, node.improving) >= beta
         {
@@ -40,7 +39,7 @@ impl<R: Recorder> Worker<'_, R> {
         if node.depth >= PROBCUT_DEPTH { self.try_probcut(node, evaluation) } else { Ok(None) }
     }
 
-    /// If passing is good enough, a move will be too, except in zugzwang.
+    /// Null move pruning (NMP): if passing is good enough, a move will be too, except in zugzwang.
     fn try_null_move(&mut self, node: &Node<'_>, lead: Score) -> Result<Option<Score>, Stopped> {
         let Node { position, window, .. } = *node;
         let ply = self.path.ply();
@@ -49,7 +48,7 @@ impl<R: Recorder> Worker<'_, R> {
         else {
             return Ok(None);
         };
-        self.table.prefetch(passed.key());
+        self.tt.prefetch(passed.key());
         let depth = (node.depth - null_move_reduction(node.depth, lead)).max(Depth::ZERO);
         self.path.push(None, &passed);
         let score = -self.search(&passed, -window, depth, node.kind.reply())?;
@@ -60,7 +59,7 @@ impl<R: Recorder> Worker<'_, R> {
 
         if node.depth >= NULL_MOVE_VERIFICATION_DEPTH && self.null_moves_from == 0 {
             self.null_moves_from = ply + null_move_ban(depth);
-            let with_a_move = self.search(position, window, depth, Kind::All)?;
+            let with_a_move = self.search(position, window, depth, NodeType::All)?;
             self.null_moves_from = 0;
             if with_a_move < window.beta {
                 return Ok(None);
@@ -70,26 +69,26 @@ impl<R: Recorder> Worker<'_, R> {
         Ok(Some(if score.is_mate() { window.beta } else { score }))
     }
 
-    /// A capture that clears beta by far in a shallow search would clear it in a full one.
+    /// ProbCut: a capture that clears beta by far in a shallow search would clear it in a full one.
     fn try_probcut(
         &mut self,
         node: &Node<'_>,
         evaluation: Score,
     ) -> Result<Option<Score>, Stopped> {
-        let Node { position, was_principal, .. } = *node;
+        let Node { position, tt_pv, .. } = *node;
         let far = node.window.beta + probcut_margin(node.improving);
         let depth = node.depth - PROBCUT_REDUCTION;
         if node.entry.is_some_and(|entry| entry.depth >= depth && entry.score < far) {
             return Ok(None);
         }
         let (window, reply) = (-Window::reaching(far), node.kind.reply());
-        let first = node.table_move.filter(|&mv| is_noisy(position, mv));
-        let mut picker = Picker::new(position, self.table, &self.candidates, first);
+        let first = node.tt_move.filter(|&mv| is_noisy(position, mv));
+        let mut picker = MovePicker::new(position, self.tt, &self.candidates, first);
         let mut found = None;
         while found.is_none()
             && let Some(mv) = picker.next_good(&mut self.candidates, &self.memory.history)
         {
-            if exchange::wins_at_least(position, mv, far - evaluation) {
+            if see::at_least(position, mv, far - evaluation) {
                 let next = position.after(mv);
                 self.make(position, mv, &next)?;
                 let mut score = -self.quiesce(&next, window, reply)?;
@@ -104,14 +103,14 @@ impl<R: Recorder> Worker<'_, R> {
 
         let Some((mv, score)) = found else { return Ok(None) };
         let (bound, evaluation) = (Bound::Lower, node.raw_evaluation);
-        let entry = Entry { mv, score, bound, depth, evaluation, was_principal };
-        self.table.put(position.key(), self.path.ply(), entry);
+        let entry = TtEntry { mv, score, bound, depth, evaluation, tt_pv };
+        self.tt.put(position.key(), self.path.ply(), entry);
         Ok(Some(score))
     }
 }
 
 /// Whether the quiet moves that are left, checks aside, come too late in the order (late move
-/// pruning) or have too much to make up (futility).
+/// pruning, LMP) or have too much to make up (futility pruning).
 #[inline(always)]
 pub(super) fn quiet_moves_are_hopeless(node: &Node<'_>, moves_seen: usize, alpha: Score) -> bool {
     let depth = reduced_depth(node, moves_seen + 1);
@@ -121,31 +120,32 @@ pub(super) fn quiet_moves_are_hopeless(node: &Node<'_>, moves_seen: usize, alpha
         || node.evaluation.is_some_and(is_futile)
 }
 
-/// Whether a move wins too little, has failed too often before, or loses too much material.
+/// Whether a move wins too little (capture futility), has failed too often before (history
+/// pruning), or loses too much material (SEE pruning).
 #[inline(always)]
 pub(super) fn is_hopeless(node: &Node<'_>, choice: &Choice, alpha: Score) -> bool {
     let depth = reduced_depth(node, choice.number);
     let margin = if choice.is_direct_check {
-        noisy_exchange_margin(node.depth)
+        noisy_see_margin(node.depth)
     } else if choice.is_noisy {
-        let at_most = exchange::gain(node.position, choice.mv) + noisy_futility_margin(depth);
+        let at_most = see::gain(node.position, choice.mv) + noisy_futility_margin(depth);
         if node.evaluation.is_some_and(|evaluation| evaluation + at_most <= alpha) {
             return true;
         }
-        noisy_exchange_margin(node.depth)
+        noisy_see_margin(node.depth)
     } else {
         if depth <= HISTORY_PRUNING_DEPTH && choice.history < least_history(node.depth) {
             return true;
         }
-        quiet_exchange_margin(depth)
+        quiet_see_margin(depth)
     };
-    !choice.is_safe && !exchange::wins_at_least(node.position, choice.mv, margin)
+    !choice.is_safe && !see::at_least(node.position, choice.mv, margin)
 }
 
 /// Roughly the depth that a quiet move would get.
 #[inline(always)]
 fn reduced_depth(node: &Node<'_>, move_number: usize) -> Depth {
-    (node.depth - base_reduction(node.depth, move_number) / PLY).max(Depth::ZERO)
+    (node.depth - lmr_base(node.depth, move_number) / PLY).max(Depth::ZERO)
 }
 
 /// Whether the side to move has more than pawns, without which zugzwang is common.

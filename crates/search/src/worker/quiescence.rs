@@ -1,46 +1,45 @@
-//! The search beyond the horizon: captures are played out, so that only calm positions are judged
+//! Quiescence search (qsearch): captures are played out, so that only calm positions are judged
 //! by their evaluation.
 
 use plyforge_movegen::{Move, Position};
 
 use super::Worker;
-use super::moves::Best;
-use super::node::{Kind, best_guess, table_cutoff};
-use crate::params::{EVEN_EXCHANGE_MARGIN, QUIESCENCE_MARGIN};
-use crate::picker::{Picker, is_noisy};
+use super::node::{Best, NodeType, best_guess, tt_cutoff};
+use crate::params::{DELTA_MARGIN, EVEN_EXCHANGE_MARGIN};
+use crate::picker::{MovePicker, is_noisy};
 use crate::score::{Bound, Window};
 use crate::statistics::Recorder;
-use crate::table::Entry;
-use crate::watch::Stopped;
-use crate::{Depth, Score, exchange};
+use crate::time::Stopped;
+use crate::tt::TtEntry;
+use crate::{Depth, Score, see};
 
 impl<R: Recorder> Worker<'_, R> {
     pub(super) fn quiesce(
         &mut self,
         position: &Position,
         mut window: Window,
-        kind: Kind,
+        kind: NodeType,
     ) -> Result<Score, Stopped> {
-        // Step 1. As in the main search: draws, mate distance and the table.
+        // Step 1. Draws, mate distance pruning and the TT cut-off.
         if let Some(score) = self.enter(position, &mut window, kind) {
             return Ok(score);
         }
         let entry = self.probe(position);
-        if let Some(score) = table_cutoff(position, entry, window, Depth::ZERO, kind) {
+        if let Some(score) = tt_cutoff(position, entry, window, Depth::ZERO, kind) {
             return Ok(score);
         }
 
         let evaluation = self.raw_evaluation(position, entry);
         let stored_move = || entry?.mv.filter(|&mv| position.is_legal(mv));
         let Best { score, mv } = if position.is_check() {
-            // Step 2. A check must be answered.
+            // Step 2. Evasions: a check must be answered.
             self.evade(position, window, kind, stored_move())?
         } else {
-            // Step 3. Otherwise the side to move may stand pat, or try to do better by a capture.
+            // Step 3. Stand pat, or try to do better by a capture.
             let standing = best_guess(self.corrected(position, evaluation), entry);
             if standing >= window.beta {
                 if entry.is_none() {
-                    self.table.put(position.key(), 0, Entry::of_evaluation(evaluation));
+                    self.tt.put(position.key(), 0, TtEntry::of_evaluation(evaluation));
                 }
                 // An unsearched score is too bold a bound, unless the question was about a mate.
                 let beta = window.beta;
@@ -50,11 +49,11 @@ impl<R: Recorder> Worker<'_, R> {
             self.capture(position, window, kind, first, standing)?
         };
 
-        // Step 4. Remember the result. With most moves unseen, it is never exact.
+        // Step 4. TT store. With most moves unseen, the score is never exact.
         let bound = if score >= window.beta { Bound::Lower } else { Bound::Upper };
-        let was_principal = entry.is_some_and(|entry| entry.was_principal);
-        let entry = Entry { mv, score, bound, depth: Depth::ZERO, evaluation, was_principal };
-        self.table.put(position.key(), self.path.ply(), entry);
+        let tt_pv = entry.is_some_and(|entry| entry.tt_pv);
+        let entry = TtEntry { mv, score, bound, depth: Depth::ZERO, evaluation, tt_pv };
+        self.tt.put(position.key(), self.path.ply(), entry);
         Ok(score)
     }
 
@@ -64,12 +63,12 @@ impl<R: Recorder> Worker<'_, R> {
         &mut self,
         position: &Position,
         window: Window,
-        kind: Kind,
+        kind: NodeType,
         first: Option<Move>,
         standing: Score,
     ) -> Result<Best, Stopped> {
         let mut best = Best { score: standing, mv: None };
-        let mut picker = Picker::new(position, self.table, &self.candidates, first);
+        let mut picker = MovePicker::new(position, self.tt, &self.candidates, first);
         while best.score < window.beta
             && let Some(mv) = picker.next_good(&mut self.candidates, &self.memory.history)
         {
@@ -88,12 +87,12 @@ impl<R: Recorder> Worker<'_, R> {
         &mut self,
         position: &Position,
         window: Window,
-        kind: Kind,
+        kind: NodeType,
         first: Option<Move>,
     ) -> Result<Best, Stopped> {
         let mut best = Best { score: Score::mated_at(self.path.ply()), mv: None };
         let order = self.quiet_order(position);
-        let mut picker = Picker::new(position, self.table, &self.candidates, first);
+        let mut picker = MovePicker::new(position, self.tt, &self.candidates, first);
         while best.score < window.beta
             && let Some(mv) = picker.next(&mut self.candidates, &self.memory.history, &order)
         {
@@ -112,7 +111,7 @@ impl<R: Recorder> Worker<'_, R> {
         position: &Position,
         mv: Move,
         window: Window,
-        kind: Kind,
+        kind: NodeType,
         best: &mut Best,
     ) -> Result<(), Stopped> {
         let alpha = window.alpha.max(best.score);
@@ -124,22 +123,22 @@ impl<R: Recorder> Worker<'_, R> {
         best.score = best.score.max(score);
         if score > alpha {
             best.mv = Some(mv);
-            if kind == Kind::Principal {
-                self.extend_variation(mv);
+            if kind == NodeType::Pv {
+                self.update_pv(mv);
             }
         }
         Ok(())
     }
 }
 
-/// The most that a capture can be hoped to score, if that is no more than `alpha`.
+/// Delta pruning: the most that a capture can be hoped to score, if that does not beat `alpha`.
 #[inline(always)]
 fn falls_short(position: &Position, mv: Move, standing: Score, alpha: Score) -> Option<Score> {
-    let if_free = standing + exchange::gain(position, mv) + QUIESCENCE_MARGIN;
+    let if_free = standing + see::gain(position, mv) + DELTA_MARGIN;
     if if_free <= alpha {
         return Some(if_free);
     }
-    let needed = (alpha - standing - QUIESCENCE_MARGIN).max(Score(1));
+    let needed = (alpha - standing - DELTA_MARGIN).max(Score(1));
     let is_behind = standing + EVEN_EXCHANGE_MARGIN <= alpha;
-    (is_behind && !exchange::wins_at_least(position, mv, needed)).then_some(alpha)
+    (is_behind && !see::at_least(position, mv, needed)).then_some(alpha)
 }

@@ -1,14 +1,13 @@
-//! Principal variation search with late move reductions: the first move is searched in full, and
-//! each later one only as far as it takes to show that it is worse.
+//! Principal variation search (PVS) with late move reductions (LMR): the first move is searched in
+//! full, and each later one only as far as it takes to show that it is worse.
 
 use super::Worker;
-use super::moves::Choice;
-use super::node::{Kind, Node};
+use super::node::{Choice, Node, NodeType};
 use crate::history::Context;
 use crate::params::*;
 use crate::score::Window;
 use crate::statistics::Recorder;
-use crate::watch::Stopped;
+use crate::time::Stopped;
 use crate::{Depth, Score};
 
 impl<R: Recorder> Worker<'_, R> {
@@ -31,13 +30,13 @@ impl<R: Recorder> Worker<'_, R> {
         let (narrow, is_first) = (-Window::above(window.alpha), choice.number == 1);
         let mut score = Score::INFINITE;
 
-        // First with less depth and the narrowest window; again in full if that beats alpha.
+        // LMR: first with less depth and a null window; again in full if that beats alpha.
         let is_late = choice.number > 1 + usize::from(node.is_root);
-        if node.depth >= REDUCTION_DEPTH && is_late {
+        if node.depth >= LMR_DEPTH && is_late {
             let plies = reduction(node, choice, next.is_check(), self.path.back(0).cutoffs);
             let reduced = (depth - plies).clamp(Depth::ONE, depth);
             self.path.ahead(0).reduction = depth.0 - reduced.0;
-            score = -self.search(&next, narrow, reduced, Kind::Cut)?;
+            score = -self.search(&next, narrow, reduced, NodeType::Cut)?;
             self.path.ahead(0).reduction = 0;
             if score > window.alpha && reduced < depth {
                 depth = depth + i32::from(score > best + DEEPER_MARGIN && !node.is_root)
@@ -46,19 +45,19 @@ impl<R: Recorder> Worker<'_, R> {
                     score = -self.search(&next, narrow, depth, node.kind.reply())?;
                 }
             }
-        } else if !(is_first && node.kind == Kind::Principal) {
+        } else if !(is_first && node.kind == NodeType::Pv) {
             score = -self.search(&next, narrow, depth, node.kind.reply())?;
         }
 
-        // Only a move that may be the best needs an exact score.
-        if node.kind == Kind::Principal && score > window.alpha {
-            score = -self.search(&next, -window, depth, Kind::Principal)?;
+        // PVS: only a move that may be the best needs an exact score.
+        if node.kind == NodeType::Pv && score > window.alpha {
+            score = -self.search(&next, -window, depth, NodeType::Pv)?;
         }
         self.unmake();
         Ok(score)
     }
 
-    /// The last move was reduced before its evaluation was known, which may speak for or against it.
+    /// Hindsight: the last move was reduced before its evaluation could speak for or against it.
     #[inline(always)]
     pub(super) fn depth_in_hindsight(&self, node: &Node<'_>) -> Depth {
         let (reduction, before) = (self.path.back(0).reduction, self.path.back(1).evaluation);
@@ -74,19 +73,19 @@ impl<R: Recorder> Worker<'_, R> {
 #[inline(always)]
 fn reduction(node: &Node<'_>, choice: &Choice, is_check: bool, reply_cutoffs: u8) -> i32 {
     let when = |holds: bool, parts: i32| i32::from(holds) * parts;
-    let table_move_captures = node.table_move.is_some_and(|mv| node.position.is_capture(mv));
+    let tt_move_captures = node.tt_move.is_some_and(|mv| node.position.is_capture(mv));
     let correction =
         node.evaluation.map_or(0, |corrected| (corrected - node.raw_evaluation).0.abs());
-    let parts = base_reduction(node.depth, choice.number)
-        + when(!node.was_principal, REDUCTION_OFF_PRINCIPAL)
-        + when(node.kind == Kind::Cut, REDUCTION_AT_CUT_NODE)
-        + when(!node.improving, REDUCTION_NOT_IMPROVING)
-        + when(table_move_captures && !choice.is_noisy, REDUCTION_TABLE_MOVE_CAPTURES)
-        + when(choice.is_noisy, REDUCTION_NOISY)
-        + when(choice.is_killer, REDUCTION_KILLER)
-        + when(is_check, REDUCTION_CHECK)
-        + when(reply_cutoffs > MANY_CUTOFFS, REDUCTION_MANY_CUTOFFS)
-        + REDUCTION_BY_CORRECTION * correction.min(MOST_CORRECTION_COUNTED)
+    let parts = lmr_base(node.depth, choice.number)
+        + when(!node.tt_pv, LMR_OFF_PV)
+        + when(node.kind == NodeType::Cut, LMR_AT_CUT_NODE)
+        + when(!node.improving, LMR_NOT_IMPROVING)
+        + when(tt_move_captures && !choice.is_noisy, LMR_TT_MOVE_CAPTURES)
+        + when(choice.is_noisy, LMR_NOISY)
+        + when(choice.is_killer, LMR_KILLER)
+        + when(is_check, LMR_CHECK)
+        + when(reply_cutoffs > MANY_CUTOFFS, LMR_MANY_CUTOFFS)
+        + LMR_BY_CORRECTION * correction.min(MOST_CORRECTION_COUNTED)
         - choice.history / HISTORY_PER_REDUCTION;
     parts / PLY
 }

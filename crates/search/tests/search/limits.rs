@@ -36,7 +36,8 @@ fn a_node_limit_is_met_exactly() {
 #[test]
 fn each_iteration_is_reported_up_to_the_depth_limit() {
     let mut depths = Vec::new();
-    let note_depth = |report: &plyforge_search::Report| depths.push(report.lines[0].depth.plies());
+    let note_depth =
+        |result: &plyforge_search::SearchResult| depths.push(result.lines[0].depth.plies());
     Searcher::new(1).unwrap().search(&to_depth(START, 5), &Control::new(), note_depth);
     assert_eq!(depths, [1, 2, 3, 4, 5]);
 }
@@ -45,9 +46,9 @@ fn each_iteration_is_reported_up_to_the_depth_limit() {
 fn the_statistics_fit_together() {
     let mut request = to_depth(KIWIPETE, 8);
     request.statistics = true;
-    let report = search(&request);
-    let counts = report.statistics.unwrap();
-    assert_eq!(counts.nodes, report.nodes);
+    let result = search(&request);
+    let counts = result.statistics.unwrap();
+    assert_eq!(counts.nodes, result.nodes);
     for (part, whole) in [
         (counts.quiescence_nodes, counts.nodes),
         (counts.table_hits, counts.table_probes),
@@ -71,9 +72,9 @@ fn the_earliest_stop_still_gives_a_legal_move() {
                 2 => request.limits.time = Some(Duration::ZERO),
                 _ => request.limits.clock = Some(Clock::default()),
             }
-            let report = Searcher::new(1).unwrap().search(&request, &control, |_| {});
-            assert!(request.position().is_legal(report.best_move().unwrap()));
-            assert!(report.nodes <= 5000, "{fen}");
+            let result = Searcher::new(1).unwrap().search(&request, &control, |_| {});
+            assert!(request.position().is_legal(result.best_move().unwrap()));
+            assert!(result.nodes <= 5000, "{fen}");
         }
     }
 }
@@ -82,12 +83,12 @@ fn the_earliest_stop_still_gives_a_legal_move() {
 fn the_clock_runs_only_after_a_ponder_hit() {
     let (mut request, control) = (Request::new(START.parse().unwrap()), Control::pondering());
     request.limits.clock = Some(Clock::default());
-    let report = Searcher::new(1).unwrap().search(&request, &control, |report| {
-        if report.lines[0].depth == Depth::new(9) {
+    let result = Searcher::new(1).unwrap().search(&request, &control, |result| {
+        if result.lines[0].depth == Depth::new(9) {
             control.ponder_hit();
         }
     });
-    assert_eq!(report.lines[0].depth, Depth::new(9));
+    assert_eq!(result.lines[0].depth, Depth::new(9));
 }
 
 #[test]
@@ -122,8 +123,8 @@ fn several_threads_find_a_mate_and_share_a_node_limit() {
     let mut searcher = Searcher::new(2).unwrap();
     searcher.set_threads(3);
     let ladder = to_depth("8/8/7k/R7/1R6/8/8/K7 w - - 0 1", 12);
-    let report = searcher.search(&ladder, &Control::new(), |_| {});
-    assert!(play_out(*ladder.position(), &report.lines[0].moves).is_checkmate());
+    let result = searcher.search(&ladder, &Control::new(), |_| {});
+    assert!(play_out(*ladder.position(), &result.lines[0].moves).is_checkmate());
 
     let mut request = Request::new(KIWIPETE.parse().unwrap());
     request.limits.nodes = Some(50_000);

@@ -6,7 +6,7 @@ mod play;
 mod proofs;
 
 use plyforge_movegen::{Move, Position};
-use plyforge_search::{Control, Depth, Report, Request, Searcher};
+use plyforge_search::{Control, Depth, Request, SearchResult, Searcher};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
@@ -17,7 +17,7 @@ fn to_depth(fen: &str, plies: u32) -> Request {
     request
 }
 
-fn search(request: &Request) -> Report {
+fn search(request: &Request) -> SearchResult {
     Searcher::new(2).unwrap().search(request, &Control::new(), |_| {})
 }
 

@@ -36,8 +36,8 @@ fn mates_are_counted_in_moves_for_both_sides() {
 
 #[test]
 fn a_stalemated_root_is_a_draw_with_no_move() {
-    let report = search(&Request::new("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1".parse().unwrap()));
-    assert_eq!((report.best_move(), report.lines[0].score.centipawns()), (None, 0));
+    let result = search(&Request::new("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1".parse().unwrap()));
+    assert_eq!((result.best_move(), result.lines[0].score.centipawns()), (None, 0));
 }
 
 #[test]

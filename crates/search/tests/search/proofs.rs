@@ -1,11 +1,11 @@
 //! The prover, against a search that is too plain to be wrong.
 
 use plyforge_movegen::{Board, Color, Move, Piece, Position, Setup, Square};
-use plyforge_search::{Control, Report, Request, prove_mate};
+use plyforge_search::{Control, Request, SearchResult, prove_mate};
 
 use crate::{START, find, play_out};
 
-fn prove(position: Position, moves: u32) -> Report {
+fn prove(position: Position, moves: u32) -> SearchResult {
     prove_mate(&Request::new(position), moves, &Control::new(), |_| {}).unwrap()
 }
 

@@ -3,7 +3,7 @@
 //! | bytes | what |
 //! |---|---|
 //! | 8, 4 | `PLYFGAME`, and the format's version |
-//! | 8, 4, 4, 4 | the [`Recipe`] |
+//! | 8, 4, 4, 4 | the [`PlaySettings`] |
 //! | 1, 1, 2 | for each game: White's half points, the number of opening moves, and of turns |
 //! | 2, or 2 and 2 | then each opening move, and each turn's move and score |
 //! | 4 | the CRC-32 of all before it |
@@ -20,13 +20,13 @@ const VERSION: u32 = 1;
 /// The games of one file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
-    pub(crate) recipe: Recipe,
+    pub(crate) settings: PlaySettings,
     pub(crate) games: Vec<Game>,
 }
 
 /// All that decides which games a file holds, but for the search's own code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Recipe {
+pub(crate) struct PlaySettings {
     pub(crate) seed: u64,
     /// The file's place in its folder.
     pub(crate) number: u32,
@@ -36,7 +36,7 @@ pub(crate) struct Recipe {
     pub(crate) network: u32,
 }
 
-impl fmt::Display for Recipe {
+impl fmt::Display for PlaySettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "seed {}, number {}, {} nodes and ", self.seed, self.number, self.nodes)?;
         match self.network {
@@ -60,7 +60,7 @@ pub(crate) enum FormatError {
 
 impl Shard {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let Recipe { seed, number, nodes, network } = self.recipe;
+        let PlaySettings { seed, number, nodes, network } = self.settings;
         let mut bytes = MAGIC.to_vec();
         bytes.extend(VERSION.to_le_bytes());
         bytes.extend(seed.to_le_bytes());
@@ -89,7 +89,7 @@ impl Shard {
             return Err(FormatError::Damaged);
         }
         let mut rest = Cursor(body);
-        let recipe = Recipe {
+        let settings = PlaySettings {
             seed: u64::from_le_bytes(rest.take()?),
             number: u32::from_le_bytes(rest.take()?),
             nodes: u32::from_le_bytes(rest.take()?),
@@ -99,7 +99,7 @@ impl Shard {
         while !rest.0.is_empty() {
             games.push(rest.game(games.len() + 1)?);
         }
-        Ok(Self { recipe, games })
+        Ok(Self { settings, games })
     }
 }
 
@@ -165,7 +165,7 @@ mod tests {
     #[test]
     fn version_1_opens_and_is_written_back_unchanged() {
         let shard = Shard::from_bytes(&version_1(E4_D5)).unwrap();
-        assert_eq!(shard.recipe, Recipe { seed: 7, number: 3, nodes: 300, network: 0 });
+        assert_eq!(shard.settings, PlaySettings { seed: 7, number: 3, nodes: 300, network: 0 });
         let [Game { opening, turns, outcome: Outcome::WhiteWins }] = &shard.games[..] else {
             panic!("{shard:?}")
         };

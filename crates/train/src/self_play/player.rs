@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use plyforge_movegen::{Color, Move, Position};
-use plyforge_search::{AllocationError, Control, Evaluation, Report, Request, Searcher};
+use plyforge_search::{AllocationError, Control, Evaluation, Request, SearchResult, Searcher};
 
-use crate::data::{Game, Outcome, Recipe, Turn};
+use crate::data::{Game, Outcome, PlaySettings, Turn};
 
 const RANDOM_PLIES: RangeInclusive<u32> = 6..=11;
 const LONGEST_GAME: usize = 300;
@@ -28,11 +28,15 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) fn new(recipe: Recipe, evaluation: Evaluation) -> Result<Self, AllocationError> {
+    pub(super) fn new(
+        settings: PlaySettings,
+        evaluation: Evaluation,
+    ) -> Result<Self, AllocationError> {
         let mut searcher = Searcher::new(1)?;
         searcher.set_evaluation(evaluation);
-        let rng = Rng::with_seed(Rng::with_seed(recipe.seed).u64(..) ^ u64::from(recipe.number));
-        Ok(Self { searcher, nodes: recipe.nodes.into(), rng })
+        let rng =
+            Rng::with_seed(Rng::with_seed(settings.seed).u64(..) ^ u64::from(settings.number));
+        Ok(Self { searcher, nodes: settings.nodes.into(), rng })
     }
 
     pub(super) fn play_game(&mut self) -> Game {
@@ -43,10 +47,10 @@ impl Player {
         let may_resign = self.rng.u32(..PLAYED_OUT) != 0;
         let mut turns = Vec::new();
         let outcome = loop {
-            let (position, report) = (*request.position(), self.think(&request));
+            let (position, result) = (*request.position(), self.think(&request));
             let sign = if position.side_to_move() == Color::White { 1 } else { -1 };
-            let centipawns = (sign * report.lines[0].score.centipawns()) as i16;
-            let Some(mv) = report.best_move() else { break favoured_by(centipawns) };
+            let centipawns = (sign * result.lines[0].score.centipawns()) as i16;
+            let Some(mv) = result.best_move() else { break favoured_by(centipawns) };
             turns.push(Turn { mv, centipawns });
             if let Some(outcome) = adjudicate(&position, &turns, may_resign) {
                 break outcome;
@@ -66,10 +70,10 @@ impl Player {
         (0..plies).map_while(play_any).collect()
     }
 
-    fn think(&mut self, request: &Request) -> Report {
+    fn think(&mut self, request: &Request) -> SearchResult {
         let control = Control::new();
-        self.searcher.search(request, &control, |report| {
-            if report.nodes >= self.nodes {
+        self.searcher.search(request, &control, |result| {
+            if result.nodes >= self.nodes {
                 control.stop();
             }
         })

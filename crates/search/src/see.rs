@@ -1,4 +1,4 @@
-//! Static exchange evaluation: who comes out ahead if both sides keep taking on one square.
+//! Static exchange evaluation (SEE): who comes out ahead if both sides keep taking on one square.
 
 use plyforge_movegen::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use plyforge_movegen::{Color, Move, Position, Square, attacks};
@@ -20,7 +20,7 @@ pub(crate) fn gain(position: &Position, mv: Move) -> Score {
 /// Whether `mv` wins at least `threshold`, when each side takes with its cheapest piece and may
 /// stop at will. Pins are ignored.
 #[inline(always)]
-pub(crate) fn wins_at_least(position: &Position, mv: Move, threshold: Score) -> bool {
+pub(crate) fn at_least(position: &Position, mv: Move, threshold: Score) -> bool {
     let surplus = gain(position, mv) - threshold;
     if surplus < Score(0) {
         return false;
@@ -83,8 +83,8 @@ mod tests {
         ] {
             let position: Position = fen.parse().unwrap();
             let mv = position.find_uci(mv.parse().unwrap()).unwrap();
-            assert!(wins_at_least(&position, mv, Score(outcome)), "{fen}");
-            assert!(!wins_at_least(&position, mv, Score(outcome + 1)), "{fen}");
+            assert!(at_least(&position, mv, Score(outcome)), "{fen}");
+            assert!(!at_least(&position, mv, Score(outcome + 1)), "{fen}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The transposition table: what is known about positions that have been searched.
+//! The transposition table (TT): what is known about positions that have been searched.
 //!
 //! Threads share it without locks. A race, like a clash of keys, can pair a position with another's
 //! entry; that costs a wrong score now and then, and a move is checked before it is made.
@@ -23,7 +23,7 @@ pub struct AllocationError {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
+pub(crate) struct TtEntry {
     pub(crate) mv: Option<Move>,
     pub(crate) score: Score,
     pub(crate) bound: Bound,
@@ -31,19 +31,19 @@ pub(crate) struct Entry {
     /// The evaluator's own score, without corrections. It means nothing in check.
     pub(crate) evaluation: Score,
     /// Whether the position has been on a principal variation.
-    pub(crate) was_principal: bool,
+    pub(crate) tt_pv: bool,
 }
 
-impl Entry {
+impl TtEntry {
     /// An entry that spares only the evaluation.
     pub(crate) fn of_evaluation(evaluation: Score) -> Self {
         let (score, bound, depth) = (Score::DRAW, Bound::Unknown, Depth::ZERO);
-        Self { mv: None, score, bound, depth, evaluation, was_principal: false }
+        Self { mv: None, score, bound, depth, evaluation, tt_pv: false }
     }
 }
 
 #[derive(Debug)]
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     memory: MmapRaw,
     /// Counts searches, so that old entries give way.
     age: u8,
@@ -59,7 +59,7 @@ struct Bucket {
 
 const AGES: u8 = 32;
 
-impl Table {
+impl TranspositionTable {
     pub(crate) fn new(mib: usize) -> Result<Self, AllocationError> {
         let memory = table_memory(mib.max(1)).map_err(|cause| AllocationError { mib, cause })?;
         Ok(Self { memory, age: 0 })
@@ -84,20 +84,20 @@ impl Table {
 
     /// The entry for a position that is `ply` plies from the root.
     #[inline]
-    pub(crate) fn get(&self, key: u64, ply: usize) -> Option<Entry> {
+    pub(crate) fn get(&self, key: u64, ply: usize) -> Option<TtEntry> {
         let bucket = self.bucket(key);
         let entry = Packed(bucket.entries[bucket.find(key)?].load(Relaxed)).unpack()?;
-        Some(Entry { score: entry.score.delayed_by(ply as i32), ..entry })
+        Some(TtEntry { score: entry.score.delayed_by(ply as i32), ..entry })
     }
 
     /// Stores an entry, with its mate counted from the position itself rather than from the root.
     #[inline]
-    pub(crate) fn put(&self, key: u64, ply: usize, mut entry: Entry) {
+    pub(crate) fn put(&self, key: u64, ply: usize, mut entry: TtEntry) {
         let bucket = self.bucket(key);
         let packed = |slot: usize| Packed(bucket.entries[slot].load(Relaxed));
         let found = bucket.find(key);
         if let Some(old) = found.map(packed) {
-            let slack = REPLACEMENT_SLACK + 2 * i32::from(entry.was_principal);
+            let slack = REPLACEMENT_SLACK + 2 * i32::from(entry.tt_pv);
             let is_far_deeper = old.depth() >= entry.depth + slack;
             if is_far_deeper && old.age() == self.age && entry.bound != Bound::Exact {
                 return;
@@ -112,7 +112,7 @@ impl Table {
     }
 
     /// The thousandths of a sample that this search has written.
-    pub(crate) fn use_per_mille(&self) -> u32 {
+    pub(crate) fn hashfull(&self) -> u32 {
         let sample = self.buckets().iter().flat_map(|bucket| &bucket.entries).take(1000);
         let sample = sample.map(|entry| Packed(entry.load(Relaxed)));
         sample.filter(|entry| entry.is_used() && entry.age() == self.age).count() as u32
@@ -141,35 +141,35 @@ impl Bucket {
 }
 
 /// From the low end: move, score and evaluation in 16 bits each; depth plus one in 8, so that only
-/// an unused entry has zero there; bound in 2; whether it was principal in 1; age in 5.
+/// an unused entry has zero there; bound in 2; `tt_pv` in 1; age in 5.
 #[derive(Clone, Copy)]
 struct Packed(u64);
 
 impl Packed {
     #[inline]
-    fn new(entry: Entry, age: u8) -> Self {
+    fn new(entry: TtEntry, age: u8) -> Self {
         Self(
             u64::from(entry.mv.map_or(0, Move::to_bits))
                 | u64::from(entry.score.0 as u16) << 16
                 | u64::from(entry.evaluation.0 as u16) << 32
                 | u64::from(entry.depth.plies().min(254) + 1) << 48
                 | (entry.bound as u64) << 56
-                | u64::from(entry.was_principal) << 58
+                | u64::from(entry.tt_pv) << 58
                 | u64::from(age) << 59,
         )
     }
 
     #[inline]
-    fn unpack(self) -> Option<Entry> {
+    fn unpack(self) -> Option<TtEntry> {
         const BOUNDS: [Bound; 4] = [Bound::Unknown, Bound::Lower, Bound::Upper, Bound::Exact];
         let score_at = |shift: u32| Score(((self.0 >> shift) as i16).into());
-        self.is_used().then(|| Entry {
+        self.is_used().then(|| TtEntry {
             mv: self.mv(),
             score: score_at(16),
             evaluation: score_at(32),
             depth: self.depth(),
             bound: BOUNDS[(self.0 >> 56) as usize % 4],
-            was_principal: self.0 >> 58 & 1 != 0,
+            tt_pv: self.0 >> 58 & 1 != 0,
         })
     }
 
@@ -202,19 +202,19 @@ mod tests {
 
     #[test]
     fn an_entry_comes_back_with_its_mate_counted_from_the_new_ply() {
-        let mut table = Table::new(1).unwrap();
-        let entry = Entry {
+        let mut tt = TranspositionTable::new(1).unwrap();
+        let entry = TtEntry {
             mv: Some(Position::START.legal_moves()[0]),
             score: Score::mated_at(9),
             bound: Bound::Upper,
             depth: Depth::MAX,
             evaluation: Score(-321),
-            was_principal: true,
+            tt_pv: true,
         };
-        table.put(77, 5, entry);
-        assert_eq!(table.get(77, 2), Some(Entry { score: Score::mated_at(6), ..entry }));
-        assert_eq!((table.get(78, 2), table.get(0, 2)), (None, None));
-        table.clear();
-        assert_eq!(table.get(77, 2), None);
+        tt.put(77, 5, entry);
+        assert_eq!(tt.get(77, 2), Some(TtEntry { score: Score::mated_at(6), ..entry }));
+        assert_eq!((tt.get(78, 2), tt.get(0, 2)), (None, None));
+        tt.clear();
+        assert_eq!(tt.get(77, 2), None);
     }
 }
