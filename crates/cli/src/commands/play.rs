@@ -1,29 +1,28 @@
 //! `plyforge play`.
 
 mod keyboard;
-mod machine;
-mod record;
-mod request;
 mod session;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::anyhow;
+use plyforge_games::{CasualGame, GameFile, Opponent};
 use plyforge_movegen::Color;
 use plyforge_rules::{Clock, Game, TimeControl};
+use plyforge_uci::Limits;
 
-use self::machine::{Machine, Strength};
-use self::record::Record;
-use self::session::{Session, View};
+use self::keyboard::Keyboard;
+use self::session::Session;
 use crate::exit::{Blame, Outcome, Verdict};
 use crate::interrupt;
 use crate::options::diagram::DiagramArgs;
-use crate::options::engine::EngineFlags;
+use crate::options::duration;
+use crate::options::engine::{self, EngineFlags};
 use crate::options::language::LanguageArgs;
 use crate::options::position::PositionArgs;
 use crate::options::seed::Seed;
-use crate::report::output;
+use crate::report::{files, output};
 
 /// Play a game in the terminal, against an engine or a second person
 #[derive(Debug, clap::Args)]
@@ -98,8 +97,26 @@ enum Side {
     Random,
 }
 
+/// Limits on the engine's search, besides its clock.
+#[derive(Clone, Copy, Debug, clap::Args)]
+struct Strength {
+    /// Let the engine search only this many plies deep
+    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+
+    /// Let the engine search only this many nodes a move
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+
+    /// Let the engine think this long about each move [default: 1s, if nothing else limits it]
+    #[arg(long, value_name = "DURATION", value_parser = duration::parse)]
+    time: Option<Duration>,
+}
+
 pub(crate) fn run(args: Args) -> Outcome {
     interrupt::watch()?;
+    let path = args.pgn.as_deref().filter(|&path| path != "-");
+    files::output("--pgn", path, GameFile::KIND)?;
     let line = args.position.resolve_in(args.language.lang)?;
     let mut game = Game::new(line.start).ban_offers_before(args.no_offers_before.unwrap_or(0));
     line.moves.iter().try_for_each(|&mv| game.play(mv)).bad_input()?;
@@ -109,22 +126,33 @@ pub(crate) fn run(args: Args) -> Outcome {
 
     let (mine, by_lot) = args.choose_color();
     let launch = (!args.human).then(|| args.engine_flags.launch_or_own(args.engine.as_deref()));
-    let start = |launch| Machine::start(&launch, !mine, args.strength, &game);
-    let machine = launch.transpose()?.map(start).transpose()?;
-    let opponent = args.opponent_name.as_deref().or(machine.as_ref().map(Machine::name));
-    let names = seat(mine, args.name.as_str(), opponent.unwrap_or("Opponent"));
+    let Strength { depth, nodes, time } = args.strength;
+    let limits = Limits { depth, nodes, move_time: time, ..Limits::default() };
+    let start = |launch| Opponent::start(&launch, !mine, limits, game.start());
+    let opponent = launch.transpose()?.map(start).transpose().map_err(engine::failure)?;
+    let their_name = args.opponent_name.as_deref().or(opponent.as_ref().map(Opponent::name));
+    let names = by_color(mine, args.name.as_str(), their_name.unwrap_or("Opponent"));
     let clock = args.clock(mine);
-    let record = Record::new(args.pgn.as_deref(), names, &clock)?;
 
-    let [white, black] = names.map(output::safe);
-    output::line(format_args!("White: {white}{}", describe(clock.control(Color::White))))?;
-    output::line(format_args!("Black: {black}{}", describe(clock.control(Color::Black))))?;
+    for (color, name) in Color::ALL.into_iter().zip(names.map(output::safe)) {
+        output::line(format_args!("{color}: {name}{}", describe(clock.control(color))))?;
+    }
     if let Some(seed) = by_lot {
         output::line(format_args!("The colours were drawn by lot (--seed {seed})."))?;
     }
     output::line("Type a move, or `help`.")?;
-    let view = View { diagram: args.diagram, language: args.language.lang };
-    Session::new(game, clock, machine, record, view).run()?;
+    let date = jiff::Zoned::now().strftime("%Y.%m.%d").to_string();
+    let tags =
+        [("Event", "Casual game"), ("Date", &date), ("White", names[0]), ("Black", names[1])];
+    let session = Session {
+        tags: tags.map(|(name, value)| (name, value.to_owned())),
+        casual: CasualGame::new(game, clock, opponent),
+        file: path.map(GameFile::new),
+        keyboard: Keyboard::new(),
+        diagram: args.diagram,
+        language: args.language.lang,
+    };
+    session.run()?;
     Ok(Verdict::Pass)
 }
 
@@ -144,13 +172,13 @@ impl Args {
     fn clock(&self, mine: Color) -> Clock {
         let control = self.tc.clone().unwrap_or(TimeControl::UNLIMITED);
         let theirs = self.opponent_tc.clone().unwrap_or_else(|| control.clone());
-        let [white, black] = seat(mine, control, theirs);
+        let [white, black] = by_color(mine, control, theirs);
         Clock::unequal(white, black)
     }
 }
 
 /// White's, then Black's.
-fn seat<T>(mine: Color, own: T, theirs: T) -> [T; 2] {
+fn by_color<T>(mine: Color, own: T, theirs: T) -> [T; 2] {
     if mine == Color::White { [own, theirs] } else { [theirs, own] }
 }
 

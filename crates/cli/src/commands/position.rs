@@ -1,23 +1,24 @@
 //! `plyforge position`.
 
-mod status;
-mod text;
-
+use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use plyforge_movegen::{Color, Position, Square};
-use plyforge_notation::{Language, SvgDiagram, Tint, san_line};
-use plyforge_rules::{Game, GameError, Reason};
+use plyforge_games::{LateMove, replay};
+use plyforge_movegen::{Color, Move, Position, Square};
+use plyforge_notation::{Language, San, SvgDiagram, Tint, chess960_number, san_line};
+use plyforge_rules::{Claim, ClaimKind, Game, GameError, Reason, Winnability};
+use serde_json::{Value, json};
 
-use self::status::Status;
-use self::text::Text;
-use crate::exit::{Blame, Failure, Outcome, Verdict};
+use crate::exit::{Blame, Outcome, Verdict};
 use crate::options::diagram::DiagramArgs;
 use crate::options::language::LanguageArgs;
-use crate::options::position::{Line, PositionArgs};
-use crate::report::files::{self, OutputFile};
-use crate::report::output;
+use crate::options::position::PositionArgs;
+use crate::report::files;
+use crate::report::output::{self, bold};
+
+const LABEL_WIDTH: usize = 16;
+const TEXT_WIDTH: usize = 80 - LABEL_WIDTH;
 
 /// Show a position: its board, FEN, legal moves and standing under the Laws
 #[derive(Debug, clap::Args)]
@@ -84,11 +85,29 @@ enum FenStyle {
     Original,
 }
 
+/// A game's last position, as JSON or as rows of text.
+struct Status<'a> {
+    game: &'a Game,
+    fen: String,
+    /// Whether White can mate, and whether Black can.
+    mates: [Winnability; 2],
+    language: Language,
+    shows_lines: bool,
+}
+
 pub(crate) fn run(args: Args) -> Outcome {
-    let svg = OutputFile::optional(args.svg.as_deref())?;
+    let svg = files::output("--svg", args.svg.as_deref(), files::SVG)?;
     let svg_is_the_report = files::one_is_printed([("--svg", &svg)], args.json)?;
     let language = args.to_lang.unwrap_or(args.language.lang);
-    let mut game = replay(&args.position.resolve_in(args.language.lang)?, args.play_on, language)?;
+    let line = args.position.resolve_in(args.language.lang)?;
+    let describe = |LateMove { position, mv, outcome }| {
+        let played = san_line(&position, &[mv], language);
+        format!("--moves: {played} is played, but {}", GameError::Over(outcome))
+    };
+    let (mut game, late_move) = replay(line.start, &line.moves, args.play_on)
+        .map_err(|late| anyhow!("{}; pass --play-on to allow that", describe(*late)))
+        .bad_input()?;
+    late_move.map(describe).into_iter().for_each(output::warn);
     if let Some(file) = svg {
         file.write(drawing(&game, &args))?;
     }
@@ -101,33 +120,145 @@ pub(crate) fn run(args: Args) -> Outcome {
     if let Some(Err(error)) = ending.or_else(|| args.resign.map(|color| game.resign(color))) {
         output::note(format_args!("{error}, so a flag fall or a resignation changes nothing"));
     }
-    let status = Status::new(&game, args.fen_style.write(game.position()), &mates, language);
+    let fen = args.fen_style.write(game.position());
+    let status = Status { game: &game, fen, mates, language, shows_lines: args.lines };
     if args.json {
-        output::json(&status)?;
+        output::json(&status.json())?;
     } else {
-        let text = Text { status: &status, shows_lines: args.lines };
-        output::report(format_args!("{}\n\n{text}", args.diagram.draw(&game, Color::White)))?;
+        output::report(format_args!("{}\n\n{status}", args.diagram.draw(&game, Color::White)))?;
     }
     Ok(Verdict::Pass)
 }
 
-/// Moves in a dead position are let through, as no move can change its result.
-fn replay(line: &Line, play_on: bool, language: Language) -> Result<Game, Failure> {
-    let mut game = Game::new(line.start);
-    let mut is_let_through = play_on;
-    for &mv in &line.moves {
-        if let Some(outcome) = game.outcome().filter(|_| !is_let_through) {
-            let played = san_line(game.position(), &[mv], language);
-            let message = format!("--moves: {played} is played, but {}", GameError::Over(outcome));
-            if outcome.reason != Reason::DeadPosition {
-                return Err(anyhow!("{message}; pass --play-on to allow that")).bad_input();
-            }
-            output::warn(message);
-            is_let_through = true;
-        }
-        game.play_on(mv).bad_input()?;
+impl Status<'_> {
+    fn json(&self) -> Value {
+        let (game, position, outcome) = (self.game, self.game.position(), self.game.outcome());
+        let claim = |claim: Claim| {
+            json!({
+                "kind": Reason::from(claim.kind).name(),
+                "move": claim.announced.map(|mv| position.uci(mv).to_string()),
+                "san": claim.announced.map(|mv| self.san(position, mv)),
+            })
+        };
+        let line = |mate: &Winnability| Some(self.line_json(*position, mate.line()?));
+        let legal = self.legal_moves().into_iter().map(|mv| self.move_json(position, mv));
+        let [white, black] = &self.mates;
+        json!({
+            "fen": self.fen,
+            "chess960_number": self.start_number(),
+            "played": self.line_json(*game.start(), game.moves()),
+            "legal": Value::from_iter(legal),
+            "check": position.is_check(),
+            "result": outcome.map_or("*".to_owned(), |outcome| outcome.result.to_string()),
+            "reason": outcome.map(|outcome| outcome.reason.name()),
+            "occurrences": game.occurrences(),
+            "claims": Value::from_iter(game.claims().into_iter().map(claim)),
+            "can_mate": { "white": white.decided(), "black": black.decided() },
+            "mating_lines": { "white": line(white), "black": line(black) },
+        })
     }
-    Ok(game)
+
+    fn move_json(&self, position: &Position, mv: Move) -> Value {
+        json!({ "uci": position.uci(mv).to_string(), "san": self.san(position, mv) })
+    }
+
+    fn line_json(&self, mut position: Position, moves: &[Move]) -> Value {
+        let play = |&mv: &Move| {
+            let next = position.after(mv);
+            self.move_json(&std::mem::replace(&mut position, next), mv)
+        };
+        moves.iter().map(play).collect()
+    }
+
+    fn san(&self, position: &Position, mv: Move) -> String {
+        San::new(position, mv).language(self.language).to_string()
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = self.game.position().legal_moves().to_vec();
+        moves.sort_by_cached_key(|&mv| self.san(self.game.position(), mv));
+        moves
+    }
+
+    fn start_number(&self) -> Option<u16> {
+        chess960_number(self.game.position()).filter(|_| self.game.position().is_chess960())
+    }
+
+    fn standing(&self) -> String {
+        let (position, mover) = (self.game.position(), self.game.position().side_to_move());
+        match self.game.outcome() {
+            Some(outcome) => format!("{} ({outcome})", outcome.result),
+            None if position.is_check() => format!("* ({mover} to move, in check)"),
+            None => format!("* ({mover} to move)"),
+        }
+    }
+
+    fn claim(&self, kind: ClaimKind) -> String {
+        let claims = self.game.claims().into_iter().filter(|claim| claim.kind == kind);
+        let announced = claims.map(|claim| Some(self.san(self.game.position(), claim.announced?)));
+        let grounds = Reason::from(kind);
+        match announced.collect::<Option<Vec<_>>>() {
+            None => format!("a draw by {grounds}, as the board stands"),
+            Some(moves) if moves.is_empty() => String::new(),
+            Some(moves) => format!("a draw by {grounds}, by announcing {}", moves.join(", ")),
+        }
+    }
+
+    fn can_mate(&self, mate: &Winnability) -> String {
+        match (mate.decided(), mate.line()) {
+            (None, _) => "undetermined".to_owned(),
+            (_, None) => "no".to_owned(),
+            (_, Some([])) => "yes: it is on the board".to_owned(),
+            (_, Some(line)) if self.shows_lines => {
+                format!("yes, with help: {}", san_line(self.game.position(), line, self.language))
+            }
+            (_, Some(_)) => "yes".to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for Status<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let game = self.game;
+        // Never wrapped, so that it can be copied.
+        writeln!(f, "{:LABEL_WIDTH$}{}", bold("FEN"), self.fen)?;
+        if let Some(number) = self.start_number() {
+            row(f, "Chess960", &format!("start position {number}"))?;
+        }
+        row(f, "Played", &san_line(game.start(), game.moves(), self.language))?;
+        row(f, "Result", &self.standing())?;
+        if let times @ 2.. = game.occurrences() {
+            row(f, "Repetition", &format!("the position has stood {times} times"))?;
+        }
+        for kind in [ClaimKind::Threefold, ClaimKind::FiftyMoves] {
+            row(f, "May claim", &self.claim(kind))?;
+        }
+        for (color, mate) in Color::ALL.into_iter().zip(&self.mates) {
+            row(f, &format!("{color} can mate"), &self.can_mate(mate))?;
+        }
+        let legal: Vec<_> =
+            self.legal_moves().iter().map(|&mv| self.san(game.position(), mv)).collect();
+        match legal.len() {
+            0 => row(f, "Legal moves", "none"),
+            count => row(f, "Legal moves", &format!("{count}: {}", legal.join(" "))),
+        }
+    }
+}
+
+/// A label and its text, wrapped at spaces. No text, no row.
+fn row(f: &mut fmt::Formatter<'_>, mut label: &str, text: &str) -> fmt::Result {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < TEXT_WIDTH => {
+                line.extend([" ", word]);
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+        .iter()
+        .try_for_each(|line| writeln!(f, "{:LABEL_WIDTH$}{line}", bold(std::mem::take(&mut label))))
 }
 
 fn drawing(game: &Game, args: &Args) -> SvgDiagram {

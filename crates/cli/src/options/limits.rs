@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use clap::value_parser;
-use plyforge_analysis::{self as analysis, Analyst, Limits};
+use plyforge_analysis::Analyst;
 use plyforge_search::{Depth, MAX_MATE_MOVES};
+use plyforge_uci::Limits;
 
-use crate::exit::Failure;
-use crate::options::{duration, engine};
+use crate::options::duration;
 use crate::report::output;
 use crate::report::table::elapsed;
 
@@ -35,21 +35,15 @@ pub(crate) struct LimitArgs {
 impl LimitArgs {
     /// The limits as they were given.
     pub(crate) fn given(self) -> Limits {
-        let mut limits = Limits::default();
-        (limits.depth, limits.nodes, limits.time, limits.mate) =
-            (self.depth, self.nodes, self.time, self.mate);
-        limits
+        let Self { depth, nodes, time, mate } = self;
+        Limits { depth, nodes, mate, move_time: time, clocks: None }
     }
 
     /// The limits for this engine, with `default_time` if nothing else would end its search.
     pub(crate) fn resolve(self, analyst: &Analyst, default_time: Duration) -> Limits {
-        let mut limits = self.given();
-        let is_proof = self.mate.is_some() && analyst.proves_mates();
-        if self.depth.is_none() && self.nodes.is_none() && !is_proof {
-            limits.time = self.time.or(Some(default_time));
-        }
-        if self.mate.is_some() && !is_proof {
-            let time = limits.time.map(|time| format!(", for at most {}", elapsed(time)));
+        let limits = analyst.bounded(self.given(), default_time);
+        if limits.mate.is_some() && !analyst.proves(&limits) {
+            let time = limits.move_time.map(|time| format!(", for at most {}", elapsed(time)));
             output::note(format_args!(
                 "{} only looks for a mate{}; leave out --engine for a proof",
                 analyst.name(),
@@ -57,13 +51,5 @@ impl LimitArgs {
             ));
         }
         limits
-    }
-}
-
-/// Blames the user for a bad command line or option, and the engine for the rest.
-pub(crate) fn failure(error: analysis::Error) -> Failure {
-    match error {
-        analysis::Error::Engine(error) => engine::failure(error),
-        _ => Failure::CannotRun(error.into()),
     }
 }

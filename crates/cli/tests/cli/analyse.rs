@@ -36,11 +36,11 @@ fn json_has_a_line_for_each_move_asked_for() {
 fn a_proof_gives_the_shortest_mate_and_every_key() {
     let morphy = analyse(&["--mate", "4", "--fen", MORPHY]);
     assert_eq!((&morphy["keys"], &morphy["lines"][0]["mate"]), (&json!(["a1a6"]), &json!(2)));
-    let cooked = plyforge(["analyse", "--mate", "1", "--fen", "k7/8/1K6/8/8/8/8/6RR w"]).exits(0);
-    cooked
-        .prints("mates in 1, and no sooner, with 2 key moves")
-        .prints("1. Rg8#")
-        .prints("1. Rh8#");
+    let cooked = ["analyse", "--mate", "1", "--fen", "k7/8/1K6/8/8/8/8/6RR w"];
+    insta::assert_snapshot!("two_keys", plyforge(cooked).exits(0).stdout);
+    let mut document = analyse(&cooked[1..]);
+    (document["engine"], document["nodes"], document["seconds"]) = Default::default();
+    insta::assert_snapshot!("two_keys_json", format!("{document:#}"));
     let mated = plyforge(["analyse", "--mate", "3", "--fen", MORPHY, "--moves", "Ra6"]);
     mated.exits(0).prints("Black is mated in 1");
 }
@@ -97,7 +97,7 @@ fn an_engine_that_ignores_its_limit_is_stopped() {
 #[test]
 fn another_engine_is_not_taken_at_its_word() {
     let illegal = scripted("echo bestmove e2e5");
-    plyforge(["analyse", "--engine", &illegal]).exits(3).complains("`e2e5`, is not a legal move");
+    plyforge(["analyse", "--engine", &illegal]).exits(3).complains("gave `e2e5` as its best move");
     let boastful = scripted("echo info depth 1 score mate 1 pv e2e4");
     let ran = plyforge(["analyse", "--engine", &boastful, "--mate", "1", "--json"]).exits(0);
     assert_eq!(ran.complains("only looks for a mate").json()["mate_proved"], false);

@@ -77,7 +77,15 @@ fn a_game_with_slips_is_read_whole() {
     let text = "[pgn]\n[Event \"A\"]\n[Annotator \"Name, I]\n[Annotator \"Name, II\"]\n\
                 [PlyCount \"2”]\n\n1. e4 {best}} e5 1-0\n[/pgn]\n";
     let ran = pgn(text, "convert").exits(0).complains(":4: game 1: the tag Annotator comes twice");
-    insta::assert_snapshot!(ran.stdout);
+    insta::assert_snapshot!("slips", ran.stdout);
+}
+
+#[test]
+fn windows_1251_is_decoded() {
+    let text = b"[White \"\xd2\xe0\xeb\xfc, \xcc\xe8\xf5\xe0\xe8\xeb\"]\n\n\
+                 1. e4 {\xeb\xf3\xf7\xf8\xe8\xe9 \xf5\xee\xe4} *\n";
+    let ran = plyforge_reading(text.to_vec(), ["pgn", "convert", "-"]).exits(0);
+    ran.prints("[White \"Таль, Михаил\"]").prints("{лучший ход}");
 }
 
 #[test]

@@ -125,3 +125,49 @@ fn a_bad_start_is_refused() {
     play("", &["--fen", "4k3/8/8/8/8/8/8/4K3 w"]).exits(2).complains("dead position");
     play("", &["--engine", "./no-such-engine"]).exits(3).complains("did not start");
 }
+
+#[test]
+fn a_game_is_never_added_to_a_file_of_another_kind() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for text in ["# Notes\n* buy milk\n", "[package]\nname = \"x\"\n", "8/8/8/8/8/8/8/K1k5 w - -\n"]
+    {
+        fs::write(&file, text).unwrap();
+        let flags = ["--human", "--pgn", file.path().to_str().unwrap()];
+        play("e4", &flags).exits(2).complains("is not plain PGN");
+        assert_eq!(fs::read_to_string(&file).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_game_that_follows_a_damaged_one_is_read_whole() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    for damaged in ["", "[Result \"1-0\"]\n1. d4 d5", "1. d4 {open"] {
+        fs::write(&file, format!("[Event \"A\"]\n{damaged}")).unwrap();
+        play("e4, e5, resign", &["--human", "--pgn", path]).exits(0);
+        plyforge(["pgn", "convert", "--to", "uci", path]).prints("e2e4 e7e5\n");
+    }
+}
+
+#[test]
+fn the_dialogue_is_shown_in_full() {
+    let flags =
+        ["--human", "--color", "white", "--ascii", "--fen", "k7/8/1K6/8/8/8/8/7R b - - 0 9"];
+    let ran = play("moves, Kb8 draw, Rh9, decline, Rh8", &flags).exits(0);
+    let filters = vec![(r"\d{4}\.\d\d\.\d\d", "TODAY")];
+    insta::with_settings!({ filters => filters }, { insta::assert_snapshot!("dialogue", ran.stdout) });
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_loses_by_its_flag_or_by_an_illegal_move() {
+    let against = |reply: &str, control| {
+        let engine = format!(
+            "sh -c 'while read c r; do case $c in uci) echo uciok;; isready) echo readyok;; \
+             go) {reply};; stop) echo bestmove e2e4;; quit) exit;; esac; done'"
+        );
+        play("", &["--color", "black", "--engine", &engine, "--tc", control])
+    };
+    against(":", "0.05").exits(0).prints("{Black wins by timeout} 0-1");
+    against("echo bestmove e2e5", "1h").exits(3).complains("`e2e5`").prints("wins by forfeit} 0-1");
+}

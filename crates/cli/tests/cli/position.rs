@@ -114,3 +114,23 @@ fn the_board_is_drawn_as_svg() {
     assert!(plain.trim_end().ends_with("</svg>") && with_arrow.len() > plain.len());
     plyforge(["position", "--svg", "-", "--arrow", "g1f9"]).exits(2).complains("two squares");
 }
+
+#[test]
+fn the_drawing_replaces_only_another_drawing() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("notes"), "mine").unwrap();
+    plyforge_in(&folder, ["position", "--svg", "notes"]).exits(2).complains("not an SVG");
+    assert_eq!(std::fs::read_to_string(folder.path().join("notes")).unwrap(), "mine");
+    for _ in 0..2 {
+        plyforge_in(&folder, ["position", "--svg", "board.svg"]).exits(0);
+    }
+}
+
+#[test]
+fn the_whole_status_is_shown_as_text_and_as_json() {
+    let arguments = ["position", "--fen", "k7/8/1K6/8/8/8/8/7R b - - 98 80", "--moves", "Kb8"];
+    let show = |flags: &[&str]| plyforge(arguments.iter().chain(flags)).exits(0).stdout;
+    insta::assert_snapshot!("text", show(&["--ascii", "--lines"]));
+    let mated = plyforge(["position", "--moves", "f3 e5 g4 Qh4", "--json"]).exits(0);
+    insta::assert_snapshot!("json", mated.stdout);
+}

@@ -1,34 +1,26 @@
-//! The course of a game: turns, clocks, and what is shown.
-
-mod person;
+//! The dialogue of a game: prompts, boards and notices.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
-use plyforge_movegen::{Color, Move};
-use plyforge_notation::{Language, san_line};
-use plyforge_rules::{Clock, Game, GameError};
+use anyhow::Context;
+use plyforge_games::{Action, CasualGame, GameFile, Refusal};
+use plyforge_movegen::Color;
+use plyforge_notation::{Language, San, san_line};
+use plyforge_rules::Reason;
+use plyforge_uci::ErrorKind;
 
-use super::keyboard::Keyboard;
-use super::machine::{Machine, NoMove};
-use super::record::Record;
+use super::keyboard::{HELP, Keyboard, Request, Typed};
 use crate::exit::{Blame, Failure};
 use crate::options::diagram::DiagramArgs;
-use crate::report::output::{self, bold};
+use crate::options::engine;
+use crate::report::output::{self, bold, caution, safe};
 
 pub(super) struct Session {
-    game: Game,
-    clock: Clock,
-    /// For each move that was made here and stands, the clocks before it.
-    earlier_clocks: Vec<Clock>,
-    turn_began: Instant,
-    machine: Option<Machine>,
-    keyboard: Keyboard,
-    record: Record,
-    view: View,
-}
-
-pub(super) struct View {
+    pub(super) casual: CasualGame,
+    pub(super) tags: [(&'static str, String); 4],
+    pub(super) file: Option<GameFile>,
+    pub(super) keyboard: Keyboard,
     pub(super) diagram: DiagramArgs,
     pub(super) language: Language,
 }
@@ -37,119 +29,146 @@ pub(super) struct View {
 type Turn = Result<ControlFlow<()>, Failure>;
 
 impl Session {
-    pub(super) fn new(
-        game: Game,
-        clock: Clock,
-        machine: Option<Machine>,
-        record: Record,
-        view: View,
-    ) -> Self {
-        let (earlier_clocks, turn_began, keyboard) = (Vec::new(), Instant::now(), Keyboard::new());
-        Self { game, clock, earlier_clocks, turn_began, machine, keyboard, record, view }
-    }
-
-    /// Plays until the game ends or the player leaves. Whatever happens, the game is kept.
+    /// Plays until the game ends or the player leaves. Whatever happens, the game is kept: it is
+    /// printed if it has nowhere else to go.
     pub(super) fn run(mut self) -> Result<(), Failure> {
         let played = self.take_turns();
-        let text = self.text();
-        let kept = self.record.close(&text);
-        self.machine.into_iter().for_each(Machine::quit);
-        played.and(kept)
+        let saved = self.save();
+        match &self.file {
+            Some(file) if saved.is_ok() => {
+                let path = file.path().to_string_lossy();
+                output::report(format_args!("The game is saved in {}.\n", safe(&path)))?;
+            }
+            _ => output::report(format_args!("\n{}", self.pgn()))?,
+        }
+        played.and(saved)
     }
 
     fn take_turns(&mut self) -> Result<(), Failure> {
         loop {
-            let saved = self.record.save(&self.text());
-            if let Some(outcome) = self.game.outcome() {
+            if let Some(outcome) = self.casual.game().outcome() {
                 self.show_board()?;
                 return output::line(bold(format_args!("{outcome}. {}", outcome.result)));
             }
-            if saved.is_err() {
+            if self.file.as_ref().is_some_and(GameFile::is_rewritable) && self.save().is_err() {
                 output::warn("the game could not be saved; it will be printed if that persists");
             }
-            self.turn_began = Instant::now();
-            let turn =
-                if self.is_machines_turn() { self.machines_turn() } else { self.persons_turn() };
+            let deadline = self.casual.begin_turn();
+            let is_engines = self.casual.engine_color() == Some(self.casual.mover());
+            let turn = if is_engines { self.engines_turn() } else { self.persons_turn(deadline) };
             if turn?.is_break() {
                 return output::line("The game is left unfinished.");
             }
         }
     }
 
-    fn machines_turn(&mut self) -> Turn {
-        let Some(machine) = &mut self.machine else { return Ok(Continue(())) };
-        let color = machine.color;
-        match machine.think(&self.game, &self.clock) {
-            Ok(mv) => self.answer(mv, color)?,
-            Err(NoMove::OutOfTime) => drop(self.game.flag(color).cannot_run()?),
-            Err(NoMove::Interrupted) => return Ok(Break(())),
-            Err(NoMove::Broken(failure)) => {
-                self.game.forfeit(color).cannot_run()?;
-                return Err(failure);
+    fn engines_turn(&mut self) -> Turn {
+        let (color, position) = (self.casual.mover(), *self.casual.game().position());
+        let turn = match self.casual.engine_turn() {
+            Err(error) if matches!(error.kind(), ErrorKind::Interrupted) => return Ok(Break(())),
+            turn => turn.map_err(engine::failure)?,
+        };
+        if turn.declined_draw {
+            output::line(format_args!("{color} declines the draw."))?;
+        }
+        if let Some(mv) = turn.played {
+            let written = san_line(&position, &[mv], self.language);
+            output::line(format_args!("{color} plays {}", bold(written)))?;
+        }
+        Ok(Continue(()))
+    }
+
+    /// Takes requests until one changes the board or ends the game.
+    fn persons_turn(&mut self, deadline: Option<Instant>) -> Turn {
+        self.show_board()?;
+        self.show_notices()?;
+        let plies = self.casual.game().moves().len();
+        while self.casual.game().outcome().is_none() && self.casual.game().moves().len() == plies {
+            match self.keyboard.ask(&self.prompt(), deadline)? {
+                Typed::Line(line) => match Request::read(&line) {
+                    Request::Act(action) => self.act(action)?,
+                    Request::Moves => output::line(self.legal_moves())?,
+                    Request::Board => self.show_board()?,
+                    Request::Flip => {
+                        self.diagram.flip ^= true;
+                        self.show_board()?;
+                    }
+                    Request::Help => output::line(HELP)?,
+                    Request::Quit => return Ok(Break(())),
+                    Request::Nothing => {}
+                },
+                Typed::TooLate => self.casual.flag(),
+                Typed::Left => return Ok(Break(())),
             }
         }
         Ok(Continue(()))
     }
 
-    /// The engine takes a draw if it wants one and may have it, and otherwise moves.
-    fn answer(&mut self, mv: Move, color: Color) -> Result<(), Failure> {
-        if self.game.draw_offer() == Some(!color) {
-            self.put_offer_to_machine()?;
+    fn act(&mut self, action: Action<'_>) -> Result<(), Failure> {
+        if let Err(refusal) = self.casual.act(action, self.language) {
+            let is_lost = matches!(refusal, Refusal::Unreadable(_) | Refusal::NotOneMove);
+            let hint = if is_lost { "; `help` lists the commands" } else { "" };
+            return output::line(caution(safe(&format!("{refusal}{hint}"))));
         }
-        if self.machine.as_ref().is_some_and(Machine::wants_to_claim) {
-            let mut claims = self.game.claims().into_iter();
-            if let Some(claim) = claims.find(|claim| claim.announced.is_none_or(|own| own == mv)) {
-                self.game.claim(claim).cannot_run()?;
-            }
+        match self.casual.engine_color() {
+            _ if action != Action::Draw || self.casual.game().outcome().is_some() => Ok(()),
+            Some(color) => output::line(format_args!("{color} declines the draw.")),
+            None => output::line("The offer stands. Make your move."),
         }
-        if self.game.outcome().is_none() {
-            let written = san_line(self.game.position(), &[mv], self.view.language);
-            if self.make(mv, false).cannot_run()? {
-                output::line(format_args!("{color} plays {}", bold(written)))?;
-            }
+    }
+
+    fn save(&mut self) -> Result<(), Failure> {
+        let text = self.pgn();
+        let Some(file) = &mut self.file else { return Ok(()) };
+        let saved = file.save(&text);
+        saved.with_context(|| format!("cannot write {}", file.path().display())).cannot_run()
+    }
+
+    fn pgn(&self) -> String {
+        let mut record = self.casual.to_pgn();
+        self.tags.iter().for_each(|(name, value)| record.set_tag(name, value));
+        record.to_string()
+    }
+
+    fn show_board(&self) -> Result<(), Failure> {
+        let viewpoint = !self.casual.engine_color().unwrap_or(Color::Black);
+        output::line(format_args!("\n{}\n", self.diagram.draw(self.casual.game(), viewpoint)))
+    }
+
+    fn show_notices(&self) -> Result<(), Failure> {
+        if self.casual.game().position().is_check() {
+            output::line(format_args!("{} is in check.", self.casual.mover()))?;
+        }
+        if let Some(color) = self.casual.game().draw_offer() {
+            output::line(format_args!("{color} offers a draw: `accept`, or move to decline."))?;
+        }
+        if let Some(grounds) = self.casual.game().claimable().map(Reason::from) {
+            output::line(format_args!("You may `claim` a draw by {grounds}."))?;
         }
         Ok(())
     }
 
-    fn put_offer_to_machine(&mut self) -> Result<(), Failure> {
-        let Some(machine) = &self.machine else { return Ok(()) };
-        if machine.wants_draw(&self.game) && self.game.accept_draw(machine.color).is_ok() {
-            return Ok(());
-        }
-        self.game.decline_draw(machine.color).cannot_run()?;
-        output::line(format_args!("{} declines the draw.", machine.color))
+    fn prompt(&self) -> String {
+        let (mover, number) =
+            (self.casual.mover(), self.casual.game().position().fullmove_number());
+        let face = |color| Some(format!("{color} {}  ", clock_face(self.casual.time_left(color)?)));
+        let clocks: String = Color::ALL.into_iter().filter_map(face).collect();
+        format!("{clocks}{} ", bold(format_args!("{mover}'s move {number}>")))
     }
 
-    /// Makes a move and presses the clock. Returns whether it was in time.
-    fn make(&mut self, mv: Move, offers_draw: bool) -> Result<bool, GameError> {
-        let (mover, mut clock) = (self.mover(), self.clock.clone());
-        if clock.press(mover, self.turn_began.elapsed()).is_err() {
-            return self.game.flag(mover).map(|_| false);
-        }
-        if offers_draw { self.game.play_and_offer_draw(mv) } else { self.game.play(mv) }?;
-        self.earlier_clocks.push(std::mem::replace(&mut self.clock, clock));
-        Ok(true)
+    fn legal_moves(&self) -> String {
+        let position = self.casual.game().position();
+        let write = |mv| San::new(position, mv).language(self.language).to_string();
+        let mut moves: Vec<_> = position.legal_moves().into_iter().map(write).collect();
+        moves.sort();
+        moves.chunks(12).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n")
     }
+}
 
-    fn mover(&self) -> Color {
-        self.game.position().side_to_move()
-    }
-
-    fn is_machines_turn(&self) -> bool {
-        self.machine.as_ref().is_some_and(|machine| machine.color == self.mover())
-    }
-
-    fn show_board(&self) -> Result<(), Failure> {
-        let viewpoint = self.machine.as_ref().map_or(Color::White, |machine| !machine.color);
-        output::line(format_args!("\n{}\n", self.view.diagram.draw(&self.game, viewpoint)))
-    }
-
-    fn text(&self) -> String {
-        let clocks_after = self.earlier_clocks.iter().chain([&self.clock]).skip(1);
-        let before = &self.game.positions()[self.game.moves().len() - self.earlier_clocks.len()..];
-        let readings = clocks_after
-            .zip(before)
-            .map(|(clock, position)| clock.remaining(position.side_to_move()));
-        self.record.text(&self.game, &readings.collect::<Vec<Option<Duration>>>())
+/// A part of a second counts as a whole one, so that zero means that the flag is down.
+fn clock_face(time: Duration) -> String {
+    match time.as_millis().div_ceil(1000) {
+        seconds @ ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
+        seconds => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
     }
 }

@@ -1,3 +1,5 @@
+//! The lines that an engine has given.
+
 use std::time::Duration;
 
 use plyforge_movegen::{Move, Position};

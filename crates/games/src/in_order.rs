@@ -6,18 +6,16 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::exit::Failure;
-
 /// Runs `work` on each item, and passes the results to `take` in the order of the items.
 ///
 /// Each thread draws an item, works on it and hands in the result. So an item stays in one core's
 /// cache, and no thread has to be woken for it.
-pub(super) fn map<Item, Done: Send>(
+pub(crate) fn map<Item, Done: Send, E: Send>(
     threads: usize,
     items: impl Iterator<Item = Item> + Send,
     work: impl Fn(Item) -> Done + Sync,
-    take: impl FnMut(Done) -> Result<(), Failure> + Send,
-) -> Result<(), Failure> {
+    take: impl FnMut(Done) -> Result<(), E> + Send,
+) -> Result<(), E> {
     let items = Mutex::new(items.enumerate());
     let queue = Mutex::new(Queue { early: BTreeMap::new(), next: 0, take, end: None });
     let has_room = Condvar::new();
@@ -29,7 +27,7 @@ pub(super) fn map<Item, Done: Send>(
         has_room.notify_all();
         queue.hand_in(index, done.unwrap_or_else(|panic| panic::resume_unwind(panic)));
         let is_full =
-            |queue: &mut Queue<_, _>| queue.end.is_none() && queue.early.len() > threads + 8;
+            |queue: &mut Queue<_, _, _>| queue.end.is_none() && queue.early.len() > threads + 8;
         has_room.wait_while(queue, is_full).ok()?.end.is_none().then_some(())
     };
     let worker = || while step().is_some() {};
@@ -56,15 +54,15 @@ fn lock_soon<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
 }
 
 /// A panic poisons its lock, which stops the other threads.
-struct Queue<Done, Take> {
+struct Queue<Done, Take, E> {
     /// Results that wait for an earlier one.
     early: BTreeMap<usize, Done>,
     next: usize,
     take: Take,
-    end: Option<Failure>,
+    end: Option<E>,
 }
 
-impl<Done, Take: FnMut(Done) -> Result<(), Failure>> Queue<Done, Take> {
+impl<Done, E, Take: FnMut(Done) -> Result<(), E>> Queue<Done, Take, E> {
     fn hand_in(&mut self, index: usize, done: Done) {
         self.early.insert(index, done);
         while self.end.is_none()
