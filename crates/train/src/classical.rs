@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use plyforge_eval::tuning::{self, TERMS, Trace};
+use plyforge_io::FileKind;
 
 use crate::files;
 use crate::lessons::{self, Curve};
@@ -34,7 +35,7 @@ struct Example {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    files::check_destination(&args.out)?;
+    files::claim_output(&args.out, WEIGHTS)?;
     let mut course = args.lessons.load(|lesson| {
         Some(Example { trace: Trace::new(&lesson.position)?, target: lesson.target })
     })?;
@@ -97,6 +98,9 @@ fn mean_error(examples: &[Example], weights: &Weights, curve: Curve) -> f64 {
     let error = |each: &Example| curve.at(evaluate(&each.trace, weights)) - each.target;
     examples.iter().map(|each| f64::from(error(each)).powi(2)).sum::<f64>() / examples.len() as f64
 }
+
+const WEIGHTS: FileKind =
+    FileKind::new("a table of weights", |head| head.contains("static WEIGHTS"));
 
 const HEADER: &str = "\
 //! Written by `cargo xtask train classical`. `terms.rs` says what each weight is for.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use plyforge_io::{Claims, FileKind};
 
 /// Parses a file of at most `most_bytes`.
 pub(crate) fn read<T, E: Into<anyhow::Error>>(
@@ -15,13 +16,11 @@ pub(crate) fn read<T, E: Into<anyhow::Error>>(
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    plyforge_io::replace(path, |file| file.write_all(bytes)).with_context(|| cannot_write(path))
+    plyforge_io::replace(path, |file| file.write_all(bytes))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
-pub(crate) fn check_destination(path: &Path) -> Result<()> {
-    plyforge_io::check_replaceable(path).with_context(|| cannot_write(path))
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+/// Refuses an `--out` that cannot be written, or that holds another kind of file, such as games.
+pub(crate) fn claim_output(path: &Path, kind: FileKind) -> Result<()> {
+    Ok(Claims::new().output("--out", path, kind)?)
 }

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use plyforge_eval::{Classical, Evaluator, Neural};
+use plyforge_io::FileKind;
 use plyforge_movegen::Position;
 
 use self::example::Example;
@@ -17,6 +18,7 @@ use self::optimiser::Optimiser;
 use crate::lessons::{self, Course, Curve, Lesson};
 use crate::{files, progress};
 
+const NETWORK: FileKind = FileKind::new("a network", |head| head.starts_with("PLYFNNUE"));
 const BATCH: usize = 4096;
 /// If rounding to integers moves the scores by more than this on average, something overflowed.
 const MOST_ROUNDING_CENTIPAWNS: f64 = 20.0;
@@ -42,7 +44,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     ensure!((0.0..=50.0).contains(&args.decay), "--decay takes a number from 0 to 50");
-    files::check_destination(&args.out)?;
+    files::claim_output(&args.out, NETWORK)?;
     let mut course = args.lessons.load(|lesson: Lesson| Some(Example::new(&lesson)))?;
     let model = train(&mut course, args);
     let network = model.quantise();

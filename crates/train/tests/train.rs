@@ -37,6 +37,11 @@ fn games_are_the_same_however_the_run_is_split_and_both_evaluations_learn_from_t
     assert!(held_out[2] < held_out[0], "{report}");
     assert!(Network::from_bytes(&read("first.nnue")).is_ok());
 
+    for command in ["network", "classical"] {
+        let refusal = train(&format!("{command} whole --out whole/000000.games")).unwrap_err();
+        assert!(refusal.contains("would write over"), "{refusal}");
+    }
+
     let report = train("classical whole --out weights.rs").unwrap();
     assert!(report.contains("held-out loss"), "{report}");
     let weights = String::from_utf8(read("weights.rs")).unwrap();
