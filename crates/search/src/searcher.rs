@@ -34,8 +34,10 @@ impl Searcher {
         Ok(())
     }
 
-    /// Sets the number of threads, at least one.
+    /// Sets the number of threads: at least one, and at most two for each core. More would search
+    /// no faster, and would keep the one that watches the clock from running.
     pub fn set_threads(&mut self, threads: usize) {
+        let threads = threads.min(2 * thread::available_parallelism().map_or(1, usize::from));
         let blank = || ThreadData::new(&self.evaluation, self.backend);
         self.helpers.resize_with(threads.saturating_sub(1), blank);
     }
@@ -110,5 +112,17 @@ impl fmt::Debug for Searcher {
         f.debug_struct("Searcher")
             .field("threads", &(self.helpers.len() + 1))
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threads_never_far_outnumber_the_cores() {
+        let (mut searcher, cores) = (Searcher::new(1).unwrap(), thread::available_parallelism());
+        searcher.set_threads(usize::MAX);
+        assert_eq!(searcher.helpers.len() + 1, 2 * cores.unwrap().get());
     }
 }
