@@ -134,7 +134,7 @@ fn an_unreadable_file_is_bad_input_and_costs_no_other() {
     fs::write(folder.path().join("binary"), [1, 2, 3, 4].repeat(100)).unwrap();
     plyforge_in(&folder, ["pgn", "convert", "binary", "missing", "wide.pgn"])
         .exits(2)
-        .complains("binary: this is a binary file")
+        .complains("binary: this is not text")
         .complains("missing: ")
         .prints("[White \"Réti\"]");
     plyforge(["pgn", "check", "-"]).exits(0).complains("there is no game in it");
