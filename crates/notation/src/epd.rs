@@ -265,7 +265,7 @@ fn operation_length(text: &str) -> usize {
     let (mut rest, mut may_end) = (&text[opcode.len()..], false);
     loop {
         rest = rest.trim_start();
-        if rest.is_empty() || rest.starts_with(';') || may_end && starts_another(rest) {
+        if rest.is_empty() || rest.starts_with(';') || may_end && starts_another(rest, opcode) {
             return text.len() - rest.len();
         }
         let (operand, after) = next_operand(rest);
@@ -273,13 +273,14 @@ fn operation_length(text: &str) -> usize {
     }
 }
 
-/// Whether `text`, which follows an operand, is a comment or the next operation.
-fn starts_another(text: &str) -> bool {
+/// Whether `text`, which follows an operand of `opcode`, is a comment or the next operation.
+fn starts_another(text: &str, opcode: &str) -> bool {
     let (word, rest) = split_word(text);
     let rest = rest.trim_start();
     // `c4` and `d4` are moves too, and `#` may be a mate sign that strayed from its move.
     match word.as_bytes() {
         [b'c' | b'C', b'1'..=b'8'] => rest.starts_with(['"', '“']),
+        [b'd', _] if matches!(opcode, "pv" | "sv") => false,
         [b'#'] => !rest.starts_with(';'),
         _ if starts_with_depth(word) => is_number(split_word(rest).0),
         _ => starts_comment(word) || is_standard_opcode(word),
@@ -429,7 +430,9 @@ fn words(operands: &Operands, position: &Position) -> Vec<String> {
 
 fn quoted_if_needed(word: &str) -> String {
     let is_plain = |byte: u8| byte.is_ascii_graphic() && !b";\"".contains(&byte);
-    if !word.is_empty() && word.bytes().all(is_plain) { word.to_owned() } else { quoted(word) }
+    let would_end = starts_comment(word) || is_standard_opcode(word) || starts_with_depth(word);
+    let is_bare = !word.is_empty() && word.bytes().all(is_plain) && !would_end;
+    if is_bare { word.to_owned() } else { quoted(word) }
 }
 
 fn quoted(text: &str) -> String {

@@ -27,6 +27,7 @@ fn untidy_lines_are_written_back_tidy() {
         ),
         ("c0 I am #1; bm h4 // best", r#"c0 "I am #1"; bm h4;"#),
         ("bm Ra8+", "bm Ra8+;"),
+        (r#"tcgs 5 "id" "7""#, r#"tcgs 5 "id" 7;"#),
     ] {
         assert_eq!(read(untidy).unwrap().to_string(), format!("{FEN} {tidy}"));
     }
@@ -36,6 +37,7 @@ fn untidy_lines_are_written_back_tidy() {
 fn a_pawn_move_is_not_taken_for_an_opcode() {
     let epd = Epd::read("startpos bm e4 c4 d4 c3 c0 \"open\"", FenReader::new()).unwrap();
     assert_eq!((epd.best_moves().len(), epd.text("c0")), (4, Some("open")));
+    assert_eq!(Epd::read("startpos pv 1 e4 d5 2 c4", FenReader::new()).unwrap().pv().len(), 3);
 }
 
 #[test]
