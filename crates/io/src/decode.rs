@@ -1,10 +1,11 @@
 //! Turning bytes into clean text, a block at a time.
 
+use std::borrow::Cow;
 use std::io::{self, Cursor, Read};
 use std::ops::Range;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1251, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::unpack::Bytes;
@@ -54,18 +55,18 @@ pub(crate) struct Decoder {
 impl Decoder {
     /// Appends the text of `block`, which must not end inside a character.
     pub(crate) fn decode(&mut self, block: &[u8], text: &mut String) {
-        if let Ok(block) = str::from_utf8(block) {
-            return self.push(block, text);
+        if let Some(block) = utf8(block) {
+            return self.push(&block, text);
         }
         let lines: Vec<_> = lines_not_in_utf8(block).collect();
         self.detect(lines.iter().flat_map(|line| words(&block[line.clone()])));
         let mut done = 0;
         for line in lines {
-            self.push(str::from_utf8(&block[done..line.start]).unwrap_or_default(), text);
+            self.push(&utf8(&block[done..line.start]).unwrap_or_default(), text);
             done = line.end;
             self.decode_line(&block[line], text);
         }
-        self.push(str::from_utf8(&block[done..]).unwrap_or_default(), text);
+        self.push(&utf8(&block[done..]).unwrap_or_default(), text);
     }
 
     /// Ends the last line, so that another file can follow.
@@ -148,6 +149,11 @@ pub(crate) fn whole_lines(block: &[u8]) -> usize {
     let last_character = || block.iter().rposition(|byte| !(0x80..0xc0).contains(byte));
     let end = line_end.or_else(word_end).map(|at| at + 1).or_else(last_character);
     end.filter(|&end| end > 0).unwrap_or(block.len())
+}
+
+/// The library's check is quicker than the standard one.
+fn utf8(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    UTF_8.decode_without_bom_handling_and_without_replacement(bytes)
 }
 
 fn lines_not_in_utf8(block: &[u8]) -> impl Iterator<Item = Range<usize>> {

@@ -20,6 +20,7 @@ const CASES: &[(&str, i32, &str)] = &[
     ("$p perft 64 --unique", 2, "raise --memory"),
     ("$p suite huge.epd", 2, "256 MiB"),
     ("$p suite huge.epd.gz", 2, "256 MiB"),
+    ("(printf 'PK\\003\\004'; yes) | $p solve -", 2, "64 MiB"),
     ("$p suite huge.yaml", 2, "16 MiB"),
     ("$p suite nested.yaml", 2, "limit of 64"),
     ("$p suite aliases.yaml", 2, "aliases"),
