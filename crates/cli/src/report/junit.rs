@@ -1,5 +1,6 @@
 //! JUnit XML, as CI services read it.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display, Write};
 use std::iter::Sum;
 use std::time::Duration;
@@ -30,7 +31,7 @@ pub(crate) enum Status {
     Skipped(String),
 }
 
-/// The whole document. Any text may be passed in.
+/// The whole document. Any text may be passed in, and a name that comes again is numbered.
 pub(crate) fn render(
     name: &str,
     suites: Vec<TestSuite<impl Iterator<Item = TestCase> + Clone>>,
@@ -41,20 +42,25 @@ pub(crate) fn render(
             suites.iter().map(|suite| suite.cases.clone().map(Totals::from).sum()).collect();
         let all: Totals = totals.iter().copied().sum();
         writeln!(f, r#"<testsuites name="{}" {all}>"#, Escaped(name))?;
-        suites.iter().zip(totals).try_for_each(|(suite, totals)| write_suite(f, suite, totals))?;
+        let mut names = Names::default();
+        for (suite, totals) in suites.iter().zip(totals) {
+            write_suite(f, &names.unique(suite.name.clone()), suite.cases.clone(), totals)?;
+        }
         writeln!(f, "</testsuites>")
     })
 }
 
 fn write_suite(
     f: &mut fmt::Formatter<'_>,
-    suite: &TestSuite<impl Iterator<Item = TestCase> + Clone>,
+    name: &str,
+    cases: impl Iterator<Item = TestCase>,
     totals: Totals,
 ) -> fmt::Result {
-    let class = Escaped(&suite.name);
+    let (class, mut names) = (Escaped(name), Names::default());
     writeln!(f, r#"  <testsuite name="{class}" {totals}>"#)?;
-    for case in suite.cases.clone() {
-        let (name, time) = (Escaped(&case.name), case.time.as_secs_f64());
+    for case in cases {
+        let name = names.unique(case.name);
+        let (name, time) = (Escaped(&name), case.time.as_secs_f64());
         write!(f, r#"    <testcase classname="{class}" name="{name}" time="{time:.3}""#)?;
         match &case.status {
             Status::Passed => writeln!(f, "/>")?,
@@ -68,6 +74,21 @@ fn write_suite(
         }
     }
     writeln!(f, "  </testsuite>")
+}
+
+/// CI services keep one result for a name, so a pass could hide a failure of the same name.
+#[derive(Default)]
+struct Names(HashMap<String, usize>);
+
+impl Names {
+    fn unique(&mut self, mut name: String) -> String {
+        while let Some(uses) = self.0.get_mut(&name) {
+            *uses += 1;
+            name = format!("{name} ({uses})");
+        }
+        self.0.insert(name.clone(), 1);
+        name
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -125,6 +146,13 @@ impl Display for Escaped<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_name_comes_twice() {
+        let mut names = Names::default();
+        let unique = ["a", "a", "a (2)", "a"].map(|name| names.unique(name.to_owned()));
+        assert_eq!(unique, ["a", "a (2)", "a (2) (2)", "a (3)"]);
+    }
 
     #[test]
     fn outside_text_stays_text() {
