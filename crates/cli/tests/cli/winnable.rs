@@ -51,3 +51,21 @@ fn a_bad_line_is_named_and_the_rest_are_answered() {
         .exits(2)
         .complains(":1: the line is over");
 }
+
+#[test]
+fn it_reads_the_lists_that_other_commands_read() {
+    let mate = "6k1/5ppp/8/8/8/8/8/R3K3 w - -";
+    let file = format!("Mates\n// a\n% b\n; c\n{mate} bm Ra8#\n{mate} bm #1; 00:00;\n{mate},1-0\n");
+    let ran = plyforge_reading(file, ["winnable", "-", "--json", "--quick"]).exits(0);
+    assert_eq!(
+        ran.complains(":1: this line is taken for a title").json()["totals"]["positions"],
+        3
+    );
+}
+
+#[test]
+fn an_error_names_every_bad_line() {
+    let file = format!("kiwipete,48,2039\n{WALL}\n{}", "8/8/8 w\n".repeat(20));
+    let ran = plyforge_reading(file, ["winnable", "-", "--quick"]).exits(2);
+    ran.complains("21 bad lines").complains(":1: ").complains(":22: ");
+}
