@@ -5,11 +5,10 @@ mod snapshot;
 use std::collections::HashMap;
 use std::convert::Infallible;
 
-use plyforge_movegen::Position;
-use plyforge_suite::{Answer, Check, Plan, Report, Selection, Subject, Suite, Watcher};
+use plyforge_suite::{Answer, Case, Check, Plan, Results, Selection, Subject, Suite, Watcher};
 use serde::{Deserialize, Serialize};
 
-use self::snapshot::{SavedSelection, SavedSuite};
+use self::snapshot::{Replay, SavedSelection, SavedSuite};
 use crate::perft::{Sums, watcher};
 use crate::{Error, Finished, Maker, Recipe, Stop, Work, Worker};
 
@@ -31,6 +30,8 @@ pub struct Question {
     chess960: bool,
     depth: u32,
     stats: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    replay: Option<Replay>,
 }
 
 /// What the subject said to a [`Question`].
@@ -74,7 +75,7 @@ impl Suites {
     }
 
     /// Judges the replies as a plain run judges its subject's. `suites` are [`Self::suites`].
-    pub fn report<'a>(&self, suites: &'a [Suite], replies: &Replies) -> Result<Report<'a>, Error> {
+    pub fn report<'a>(&self, suites: &'a [Suite], replies: &Replies) -> Result<Results<'a>, Error> {
         let plan = Plan::new(suites, &self.selection.restore()).map_err(Error::work)?;
         let Ok(report) = plan.run(replies, &watcher(&|| false));
         Ok(report)
@@ -88,7 +89,7 @@ fn like_groups(mut cases: Vec<&[&Check<'_>]>, count: usize) -> Vec<Vec<Question>
     let mut groups = vec![Vec::new(); count.clamp(1, cases.len())];
     for (case, group) in cases.into_iter().zip((0..groups.len()).cycle()) {
         groups[group].extend(case.iter().map(|Check { case, count, .. }| {
-            Question::new(&case.position, count.depth, !count.breakdown.is_empty())
+            Question::new(case, count.depth, !count.breakdown.is_empty())
         }));
     }
     groups
@@ -111,8 +112,9 @@ impl Work for Suites {
 }
 
 impl Question {
-    fn new(position: &Position, depth: u32, stats: bool) -> Self {
-        Self { fen: snapshot::fen(position), chess960: position.is_chess960(), depth, stats }
+    fn new(case: &Case, depth: u32, stats: bool) -> Self {
+        let (fen, chess960) = (case.fen().to_string(), case.position.is_chess960());
+        Self { fen, chess960, depth, stats, replay: Replay::of(case) }
     }
 }
 
@@ -130,12 +132,12 @@ impl Replies {
 impl Subject for Replies {
     type Error = Infallible;
 
-    fn nodes(&self, root: &Position, depth: u32, _: Watcher<'_>) -> Result<Answer, Infallible> {
-        Ok(self.recall(&Question::new(root, depth, false)))
+    fn nodes(&self, case: &Case, depth: u32, _: Watcher<'_>) -> Result<Answer, Infallible> {
+        Ok(self.recall(&Question::new(case, depth, false)))
     }
 
-    fn breakdown(&self, root: &Position, depth: u32, _: Watcher<'_>) -> Result<Answer, Infallible> {
-        Ok(self.recall(&Question::new(root, depth, true)))
+    fn breakdown(&self, case: &Case, depth: u32, _: Watcher<'_>) -> Result<Answer, Infallible> {
+        Ok(self.recall(&Question::new(case, depth, true)))
     }
 }
 
@@ -153,9 +155,9 @@ impl<S: Subject<Error: std::error::Error + Sync + 'static>> Examiner<S> {
     }
 
     fn ask(&self, question: &Question, watcher: Watcher<'_>) -> Result<Reply, Error> {
-        let position = Position::from_fen(&question.fen, question.chess960).map_err(Error::work)?;
+        let case = snapshot::case(&question.fen, question.chess960, question.replay.as_ref())?;
         let ask = if question.stats { S::breakdown } else { S::nodes };
-        match ask(&self.subject, &position, question.depth, watcher).map_err(Error::work)? {
+        match ask(&self.subject, &case, question.depth, watcher).map_err(Error::work)? {
             Answer::Nodes(nodes) => Ok(Reply::Counted(nodes.into())),
             Answer::Stats(stats) => Ok(Reply::Counted(stats.into())),
             Answer::Fault(reason) => Ok(Reply::Fault(reason)),

@@ -1,4 +1,4 @@
-use std::fmt;
+use plyforge_notation::BadLines;
 
 /// Why suites could not be read, or cannot be run.
 #[derive(Debug, thiserror::Error)]
@@ -7,12 +7,18 @@ pub enum Error {
     /// A file could not be opened, or is not text.
     #[error(transparent)]
     Input(#[from] plyforge_io::Error),
-    /// A line is wrong.
-    #[error("{0}")]
-    Invalid(Remark),
+    /// Lines of a file are wrong.
+    #[error(transparent)]
+    Invalid(#[from] BadLines),
+    /// More than one file is wrong.
+    #[error("{}", .0.iter().map(Self::to_string).collect::<Vec<_>>().join("\n"))]
+    Several(Vec<Self>),
     /// This file or folder holds no case.
     #[error("{0}: there is no case in it; a case is a line such as `FEN ;D1 20 ;D2 400`")]
     NoCase(String),
+    /// Cases cannot be added to this file without loss.
+    #[error("{0}: cases can be added only to a YAML suite that reads with no warning")]
+    CannotMerge(String),
     /// A folder could not be listed.
     #[error("{folder}: {cause}")]
     Folder {
@@ -32,30 +38,4 @@ pub enum Error {
     /// The selection leaves none of this many counts.
     #[error("every count ({0}) would be skipped, so nothing is checked; loosen the limits or tags")]
     AllSkipped(usize),
-}
-
-/// Something said of one line of a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Remark {
-    /// The file, as messages name it.
-    pub file: String,
-    /// The line, from 1.
-    pub line: usize,
-    /// What is wrong there.
-    pub message: String,
-}
-
-impl fmt::Display for Remark {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.file, self.line, self.message)
-    }
-}
-
-/// A token in quotes, cut short if it is long.
-pub(crate) fn quoted(token: &str) -> String {
-    match token.char_indices().nth(40) {
-        Some((end, _)) => format!("{:?}…", &token[..end]),
-        None => format!("{token:?}"),
-    }
 }

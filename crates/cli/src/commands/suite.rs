@@ -1,28 +1,26 @@
 //! `plyforge suite`.
 
-mod failure;
 pub(super) mod job;
-mod json;
-mod junit;
-mod text;
+mod report;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use plyforge_suite::{Plan, Report, Selection, Subject, Suite};
-use plyforge_verify::Pool;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use plyforge_suite::{
+    EnginePool, Format, Loader, Plan, Results, Ruling, Selection, Subject, Suite,
+};
 
-use self::failure::Rerun;
+use self::report::{Rerun, SuiteRun};
 use crate::exit::{Blame, Failure, Outcome, Verdict};
 use crate::interrupt;
 use crate::options::counting::{self, Counting};
 use crate::options::dialect::{self, DialectFlags};
 use crate::options::engine::EngineFlags;
-use crate::options::position::Reading;
-use crate::report::files::{self, OutputFile};
-use crate::report::output;
+use crate::options::position::{self, Reading};
 use crate::report::progress::Progress;
+use crate::report::{files, output};
 
 /// Check perft suites against their known counts
 #[derive(Debug, clap::Args)]
@@ -35,6 +33,11 @@ pub(crate) struct Args {
     /// YAML, EPD, CSV, .perft or JSON files, or folders of them [default: the built-in suites]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+
+    /// The files' format [default: by the extension, or else by the first data line]
+    #[arg(long, value_parser = PossibleValuesParser::new(["yaml", "epd", "csv", "perft", "json"])
+        .try_map(|name| Format::named(&name).ok_or("no such format")))]
+    format: Option<Format>,
 
     /// Skip the counts that are deeper than this
     #[arg(long, value_name = "D")]
@@ -78,56 +81,45 @@ pub(crate) struct Args {
     launching: EngineFlags,
 }
 
-/// The built-in counts go up to billions, which would take most engines hours.
-const ENGINE_NODES: u128 = 5_000_000;
-
 pub(crate) fn run(args: Args) -> Outcome {
-    let junit_file = OutputFile::optional(args.junit.as_deref())?;
+    let junit_file = files::output("--junit", args.junit.as_deref(), files::JUNIT)?;
     let junit_is_printed = files::one_is_printed([("--junit", &junit_file)], args.json)?;
-    let suites = args.reading.suites(&args.paths)?;
+    let suites = args.suites()?;
     let plan = Plan::new(&suites, &args.selection()).bad_input()?;
-
-    let (report, subject, rerun) = match &args.engine {
+    let run = match &args.engine {
         Some(command) => args.check_engine(command, plan, &suites)?,
         None => args.check_own(plan)?,
     };
 
     // The file comes last, so that a failure to write it cannot lose the result.
-    let printed = if args.json {
-        output::json(&json::Summary::new(&report, &subject, &rerun))
-    } else if junit_is_printed {
-        Ok(())
-    } else {
-        output::report(text::render(&report, &subject, &rerun))
+    let printed = match (args.json, junit_is_printed) {
+        (true, _) => output::json(&run.json()),
+        (false, false) => output::report(&run),
+        (false, true) => Ok(()),
     };
-    if let Some(file) = junit_file {
-        file.write(junit::render(&report, &rerun))?;
-    }
-    printed?;
-    match report.totals().failed {
-        0 if report.is_complete() => Ok(Verdict::Pass),
-        0 => Err(interrupt::failure()),
-        _ => Ok(Verdict::Fail),
+    junit_file.map(|file| file.write(run.junit())).transpose()?;
+    printed.and(outcome(&run.results))
+}
+
+fn outcome(results: &Results<'_>) -> Outcome {
+    match results.ruling() {
+        Ruling::Passed => Ok(Verdict::Pass),
+        Ruling::Failed => Ok(Verdict::Fail),
+        Ruling::Stopped => Err(interrupt::failure()),
     }
 }
 
-/// A report, who counted, and how to see a failure again.
-type Checked<'a> = Result<(Report<'a>, String, Rerun), Failure>;
-
 impl Args {
+    fn suites(&self) -> Result<Vec<Suite>, Failure> {
+        position::load(Loader::new(self.reading.fen_reader()).format(self.format), &self.paths)
+    }
+
     fn selection(&self) -> Selection {
         let mut selection = Selection::default();
-        selection.max_depth = self.max_depth;
-        selection.max_nodes = self.max_nodes;
-        selection.tags.clone_from(&self.tag);
-        selection.skip_tags.clone_from(&self.skip_tag);
+        (selection.max_depth, selection.max_nodes) = (self.max_depth, self.max_nodes);
+        (selection.tags, selection.skip_tags) = (self.tag.clone(), self.skip_tag.clone());
         if self.engine.is_some() && self.paths.is_empty() {
-            if self.max_depth.is_none() {
-                selection.max_nodes.get_or_insert(ENGINE_NODES);
-            }
-            if !self.reading.chess960 && !self.tag.iter().any(|tag| tag.contains("chess960")) {
-                selection.skip_tags.push("chess960".to_owned());
-            }
+            selection.fit_for_engine(self.reading.chess960);
         }
         selection
     }
@@ -148,30 +140,37 @@ impl Args {
         Ok(())
     }
 
-    fn check_own<'a>(&self, plan: Plan<'a>) -> Checked<'a> {
+    fn check_own<'a>(&self, plan: Plan<'a>) -> Result<SuiteRun<'a>, Failure> {
         self.refuse_engine_flags()?;
         let counter = self.counting.counter(plan.nodes())?;
-        let report = self.check(plan, &counter)?.map_err(counting::failure)?;
-        Ok((report, counter.backend().to_string(), Rerun::Perft(self.counting.flags())))
+        let results = self.check(plan, &counter)?.map_err(counting::failure)?;
+        let rerun = Rerun::Perft(self.counting.flags());
+        Ok(SuiteRun { results, counted_by: counter.backend().to_string(), rerun })
     }
 
-    fn check_engine<'a>(&self, command: &str, plan: Plan<'a>, suites: &[Suite]) -> Checked<'a> {
+    fn check_engine<'a>(
+        &self,
+        command: &str,
+        plan: Plan<'a>,
+        suites: &[Suite],
+    ) -> Result<SuiteRun<'a>, Failure> {
         let engine = self.dialect.connect(self.launching.launch(command)?, self.dialect.uci())?;
         let (name, has_chess960) = (engine.name(), engine.has_chess960());
-        let report = self.check(plan, &Pool::new(engine, suites))?.map_err(dialect::failure)?;
-        if !has_chess960 && report.failures().any(|check| check.case.position.is_chess960()) {
+        let results =
+            self.check(plan, &EnginePool::new(engine, suites))?.map_err(dialect::failure)?;
+        if !has_chess960 && results.failures().any(|check| check.case.position.is_chess960()) {
             output::warn(format_args!(
                 "{name} declares no UCI_Chess960 option, and fails in Chess960"
             ));
         }
-        Ok((report, name, Rerun::Verify(self.engine_flags(command))))
+        Ok(SuiteRun { results, counted_by: name, rerun: Rerun::Verify(self.engine_flags(command)) })
     }
 
     fn check<'a, S: Subject>(
         &self,
         plan: Plan<'a>,
         subject: &S,
-    ) -> Result<Result<Report<'a>, S::Error>, Failure> {
+    ) -> Result<Result<Results<'a>, S::Error>, Failure> {
         interrupt::watch()?;
         let bar = Progress::share("checking");
         let watcher = |share| {

@@ -8,8 +8,7 @@ use plyforge_notation::{FenReader, Language, chess960_start, read_moves};
 use plyforge_suite::{Loader, Suite};
 
 use crate::exit::{Blame, Failure};
-use crate::report::output;
-use crate::report::table::counted;
+use crate::report::{files, output};
 
 /// A position and the moves played from it.
 #[derive(Clone, Debug, clap::Args)]
@@ -87,12 +86,7 @@ impl Reading {
         Ok(parsed.position)
     }
 
-    /// The suites at these paths, or the built-in ones if there is no path.
-    pub(crate) fn suites(self, paths: &[PathBuf]) -> Result<Vec<Suite>, Failure> {
-        load(Loader::new(self.fen_reader()), paths)
-    }
-
-    /// As [`Self::suites`], but a position needs no count.
+    /// The positions of the suites at these paths, or of the built-in ones if there is no path.
     pub(crate) fn positions(self, paths: &[PathBuf]) -> Result<Vec<Suite>, Failure> {
         load(Loader::new(self.fen_reader()).allow_uncounted(true), paths)
     }
@@ -102,16 +96,11 @@ fn start_by_number(text: &str) -> Result<Position, &'static str> {
     text.parse().ok().and_then(chess960_start).ok_or("the start positions are numbered 0 to 959")
 }
 
-const WARNINGS_SHOWN: usize = 10;
-
-fn load(loader: Loader, paths: &[PathBuf]) -> Result<Vec<Suite>, Failure> {
+/// Reads the suites at these paths, claims their files, and prints their warnings.
+pub(crate) fn load(loader: Loader, paths: &[PathBuf]) -> Result<Vec<Suite>, Failure> {
     let suites =
         if paths.is_empty() { Suite::built_in() } else { loader.load(paths).bad_input()? };
-    for suite in &suites {
-        suite.warnings.iter().take(WARNINGS_SHOWN).for_each(output::warn);
-        if let more @ 1.. = suite.warnings.len().saturating_sub(WARNINGS_SHOWN) {
-            output::warn(format_args!("{}: {}", suite.file, counted(more, "more warning")));
-        }
-    }
+    files::inputs(suites.iter().flat_map(|suite| &suite.path))?;
+    suites.iter().flat_map(|suite| suite.warnings.messages()).for_each(output::warn);
     Ok(suites)
 }

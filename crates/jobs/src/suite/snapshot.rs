@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use plyforge_movegen::Position;
+use plyforge_notation::{Language, read_moves};
 use plyforge_suite::{Case, Count, Selection, Suite, Tally};
+use plyforge_uci::perft::Query;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -30,6 +32,8 @@ struct SavedCase {
     chess960: bool,
     tags: Vec<String>,
     counts: BTreeMap<u32, SavedCount>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    replay: Option<Replay>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,9 +44,58 @@ struct SavedCount {
     breakdown: Vec<(String, u128)>,
 }
 
-/// The FEN by which a suite knows a position, which loses nothing of it.
-pub(super) fn fen(position: &Position) -> String {
-    Case::new(*position).fen().to_string()
+/// What an engine is told of a case beyond the FEN of its root.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Replay {
+    root: SavedRoot,
+    /// Each with its depth.
+    before: Vec<(SavedRoot, u32)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct SavedRoot {
+    fen: String,
+    chess960: bool,
+    moves: String,
+}
+
+/// A case with no counts.
+pub(super) fn case(fen: &str, chess960: bool, replay: Option<&Replay>) -> Result<Case, Error> {
+    let Some(Replay { root, before }) = replay else {
+        return Ok(Case::new(Position::from_fen(fen, chess960).map_err(Error::work)?));
+    };
+    let mut case = root.restore()?;
+    for &(ref root, depth) in before {
+        let Case { start, moves, .. } = root.restore()?;
+        case.before.push(Query { start, moves, depth });
+    }
+    Ok(case)
+}
+
+impl Replay {
+    pub(super) fn of(case: &Case) -> Option<Self> {
+        let earlier = |query: &Query| {
+            (SavedRoot::of(&Case::after(query.start, query.moves.clone())), query.depth)
+        };
+        let replay = || Self {
+            root: SavedRoot::of(case),
+            before: case.before.iter().map(earlier).collect(),
+        };
+        case.is_replay().then(replay)
+    }
+}
+
+impl SavedRoot {
+    fn of(case: &Case) -> Self {
+        let (fen, chess960) = (case.start_fen().to_string(), case.start.is_chess960());
+        Self { fen, chess960, moves: case.uci_moves() }
+    }
+
+    fn restore(&self) -> Result<Case, Error> {
+        let start = Position::from_fen(&self.fen, self.chess960).map_err(Error::work)?;
+        let moves = read_moves(&start, &self.moves, Language::English).map_err(Error::work)?;
+        Ok(Case::after(start, moves))
+    }
 }
 
 impl From<&Selection> for SavedSelection {
@@ -85,19 +138,20 @@ impl From<&Case> for SavedCase {
         };
         Self {
             name: case.name.clone(),
-            fen: fen(&case.position),
+            fen: case.fen().to_string(),
             chess960: case.position.is_chess960(),
             tags: case.tags.clone(),
             counts: case.counts.iter().map(saved).collect(),
+            replay: Replay::of(case),
         }
     }
 }
 
 impl SavedCase {
     fn restore(&self) -> Result<Case, Error> {
-        let position = Position::from_fen(&self.fen, self.chess960).map_err(Error::work)?;
+        let bare = case(&self.fen, self.chess960, self.replay.as_ref())?;
         let mut case = (self.counts.iter())
-            .fold(Case::new(position), |case, (&depth, saved)| case.with_count(depth, saved.nodes));
+            .fold(bare, |case, (&depth, saved)| case.with_count(depth, saved.nodes));
         (case.name, case.tags) = (self.name.clone(), self.tags.clone());
         for (count, saved) in case.counts.iter_mut().zip(self.counts.values()) {
             let known = |(name, leaves): &(String, u128)| Some((Tally::named(name)?, *leaves));

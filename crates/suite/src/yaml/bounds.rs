@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 
-const MAX_BYTES: usize = 16 << 20;
+use crate::source::BadLine;
+
+pub(super) const MAX_BYTES: usize = 16 << 20;
 const MAX_NESTING: usize = 64;
 
 /// Aliases may add this much to a file's values.
@@ -13,13 +15,18 @@ thread_local! {
     static ALLOWANCE: Cell<usize> = const { Cell::new(usize::MAX) };
 }
 
-/// Refuses, with a line and a message, what the parser would be slow to refuse.
-pub(super) fn check(text: &str) -> Result<(), (usize, String)> {
+/// Refuses what the parser would be slow to refuse.
+pub(super) fn check(text: &str) -> Result<(), BadLine> {
     if text.len() > MAX_BYTES {
-        return Err((1, format!("a YAML suite may hold up to {} MiB; split it", MAX_BYTES >> 20)));
+        return Err(BadLine::new(
+            1,
+            format!("a YAML suite may hold up to {} MiB; split it", MAX_BYTES >> 20),
+        ));
     }
     match line_nested_too_deep(text) {
-        Some(line) => Err((line, format!("brackets nest deeper than the limit of {MAX_NESTING}"))),
+        Some(line) => {
+            Err(BadLine::new(line, format!("brackets nest deeper than the limit of {MAX_NESTING}")))
+        }
         None => Ok(()),
     }
 }

@@ -1,9 +1,18 @@
 use plyforge_movegen::Position;
-use plyforge_suite::{Loader, Suite, Tally};
+use plyforge_suite::{Format, Loader, Suite, Tally};
 
-use crate::{START, read};
+use crate::{START, read, warnings};
 
-const FORMATS: [&str; 12] = [
+const FORMATS: [&str; 21] = [
+    "FEN D1=20 D2: 400,D3 8902 // published",
+    "FEN id \"start\" D1 20 ;c0 \"no; D2 1\" D2 400 D3 8902",
+    "FEN, 20, 400, 8,902 # published, twice",
+    "FEN;20;400;8902;",
+    "name,fen,d1,d2,d3\n#1,FEN,20,400,8902\n# a comment, with commas, in it",
+    "#,fen,perft(1),Depth 2,D3 nodes\n1,FEN,20,400,8902",
+    "name;fen;depth;nodes\n;FEN;1;20\n%2;FEN;2;400\nname;fen;depth;nodes\n// 3;FEN;3;8902",
+    "name,fen,d1,d2,d3,\"my\nnote\"\n\"start\nposition\",FEN,20,400, \"8,902\",\"a \"\"b\"\",\n# c\"",
+    "fen,depth,nodes,nodes/s\nFEN,1,20,1e6\nFEN,2,400,\nFEN,3,8902,17",
     "FEN ;D1 20 ;D2 400 ;D3 8902",
     "FEN; d1  20; d2\t400; d3 8,902;",
     "FEN ;id \"start; at last\" ;D3 8 902 ;D1 20 ;D2 400 # published",
@@ -72,16 +81,19 @@ fn pasted_marks_and_titles_change_nothing() {
         ] {
             let titled = read(&format!("{title}\n\n{format}"));
             assert_eq!(counts(&titled), expected, "{title} {format}");
-            assert_eq!(titled.warnings[0].to_string(), "mine:1: this line is taken for a title");
+            assert_eq!(
+                warnings(&titled).lines().next(),
+                Some("mine:1: this line is taken for a title")
+            );
             assert!(titled.cases[0].line > 2, "{title} {format}");
         }
     }
-    for format in &FORMATS[..11] {
+    for format in &FORMATS[..20] {
         assert_eq!(counts(&read(&format!("Perft: hard cases\n{format}"))), expected, "{format}");
     }
     let titled = read("sep=,\nMy counts of 2024,,\nFEN,20,400,8902");
     assert_eq!(counts(&titled), expected);
-    assert_eq!(titled.warnings[0].to_string(), "mine:2: this line is taken for a title");
+    assert_eq!(warnings(&titled), "mine:2: this line is taken for a title");
 }
 
 #[test]
@@ -97,7 +109,7 @@ fn blocks_imply_x_fen_and_other_formats_warn() {
     let fen = "1k6/8/8/8/8/8/8/1KR5 w K -";
     let (block, epd) = (read(&format!("epd {fen}\nperft 1 1")), read(&format!("{fen} ;D1 1")));
     assert!(block.cases[0].position.is_chess960() && block.warnings.is_empty());
-    assert!(epd.warnings[0].to_string().contains("--chess960"), "{:?}", epd.warnings);
+    assert!(warnings(&epd).contains("--chess960"), "{:?}", epd.warnings);
 }
 
 #[test]
@@ -110,23 +122,38 @@ fn version_1_opens() {
 }
 
 #[test]
-fn what_is_written_reads_back() {
-    let mut suites = Suite::built_in();
-    suites[0].cases[0].name = Some("\"quoted\": [odd] # text\nand a line".into());
-    for suite in suites {
-        let again = Loader::default().parse("again", &suite.to_yaml()).unwrap();
-        assert_eq!(again.to_yaml(), suite.to_yaml());
-        for (case, original) in again.cases.iter().zip(&suite.cases) {
-            assert_eq!((case.position, &case.name), (original.position, &original.name));
-        }
+fn an_extension_or_the_caller_tells_the_format() {
+    let parse = |file, format, text: &str| {
+        Loader::default().format(format).parse(file, &text.replace("FEN", START))
+    };
+    let flow = "{version: 1, cases: [{fen: FEN, counts: {1: 20}}]}";
+    assert!(parse("a", None, flow).is_err() && parse("a.YML.gz", None, flow).is_ok());
+    assert!(parse("a.csv", Some(Format::Yaml), flow).is_ok());
+    assert!(parse("a.epd", Some(Format::Epd), "FEN,20").is_err());
+    for (file, text) in [
+        ("a.epd", "name: my suite\nFEN ;D1 20"),
+        ("a.epd", "FEN,20"),
+        ("a.perft", "FEN ;D1 20"),
+        ("saved.epd", "version: 1\ncases:\n- fen: FEN\n  counts: {1: 20}"),
+        ("a.json", r#"{"version": 1, "cases": [{"fen": "FEN", "counts": {"1": 20}}]}"#),
+    ] {
+        assert_eq!(counts(&parse(file, None, text).unwrap()), [(1, 20)], "{file}");
     }
 }
 
 #[test]
-fn brackets_in_a_name_are_not_nesting() {
-    let mut suite = read("FEN ;D1 20");
-    for start in ["", "plain", "plain ", "\t", "a: '"] {
-        suite.cases[0].name = Some(start.to_owned() + &"[{".repeat(50));
-        assert_eq!(read(&suite.to_yaml()).cases[0].name, suite.cases[0].name);
+fn rows_keep_their_lines_and_a_column_that_is_not_checked_is_named() {
+    let suite = read("name,fen,d1,lvl2\n\n\"a\nb\",FEN,20,400\n\n\nc,FEN,20,400");
+    let cases: Vec<_> = suite.cases.iter().map(|case| (case.line, case.name.as_deref())).collect();
+    assert_eq!(cases, [(3, Some("a b")), (7, Some("c"))]);
+    assert!(warnings(&suite).starts_with("mine:1: the column \"lvl2\" is not checked"));
+}
+
+#[test]
+fn any_list_of_positions_will_do_where_no_count_is_needed() {
+    let loader = Loader::default().allow_uncounted(true);
+    for text in ["FEN", "Mates\n; one\nFEN bm #9; 00:00;", "FEN,1-0", "fen,result\nFEN,1-0"] {
+        assert_eq!(counts(&loader.parse("list", &text.replace("FEN", START)).unwrap()), []);
     }
+    assert!(loader.parse("list", &format!("{START} moves e2e4")).is_err());
 }

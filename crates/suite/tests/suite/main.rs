@@ -3,6 +3,7 @@
 mod formats;
 mod refusals;
 mod running;
+mod saving;
 
 use plyforge_suite::{Loader, Suite};
 
@@ -16,4 +17,8 @@ fn try_read(text: &str) -> Result<Suite, String> {
 #[track_caller]
 fn read(text: &str) -> Suite {
     try_read(text).unwrap_or_else(|error| panic!("{error}, in {text:?}"))
+}
+
+fn warnings(suite: &Suite) -> String {
+    suite.warnings.messages().collect::<Vec<_>>().join("\n")
 }

@@ -1,11 +1,11 @@
 use std::ops::ControlFlow;
 
 use plyforge_perft::{Counter, Settings};
-use plyforge_suite::{Error, Outcome, Plan, Report, Selection, Suite, Tally};
+use plyforge_suite::{Error, Outcome, Plan, Results, Ruling, Selection, Suite, Tally};
 
 use crate::read;
 
-fn run<'a>(suites: &'a [Suite], selection: &Selection) -> Report<'a> {
+fn run<'a>(suites: &'a [Suite], selection: &Selection) -> Results<'a> {
     let counter = Counter::new(&Settings::default()).unwrap();
     Plan::new(suites, selection).unwrap().run(&counter, &|_| ControlFlow::Continue(())).unwrap()
 }
@@ -24,10 +24,10 @@ fn a_wrong_count_fails_alone() {
     let suites = [read("FEN ;D1 20\nFEN ;D2 401 ;D3 8902 ;D4 197281")];
     let mut selection = Selection::default();
     selection.max_depth = Some(3);
-    let report = run(&suites, &selection);
-    let totals = report.totals();
+    let results = run(&suites, &selection);
+    let totals = results.totals();
     assert_eq!((totals.passed, totals.failed, totals.skipped), (2, 1, 1));
-    let failure = report.failures().next().unwrap();
+    let failure = results.failures().next().unwrap();
     let Outcome::Wrong(wrong) = &failure.outcome else { panic!("{failure:?}") };
     assert_eq!((failure.count.line, wrong[0].expected, wrong[0].actual), (2, 401, 400));
 }
@@ -35,8 +35,8 @@ fn a_wrong_count_fails_alone() {
 #[test]
 fn a_wrong_breakdown_fails_though_the_total_is_right() {
     let suites = [read(&include_str!("version-1.yaml").replace("checks: 12", "checks: 13"))];
-    let report = run(&suites, &Selection::default());
-    let Outcome::Wrong(wrong) = &report.failures().next().unwrap().outcome else { panic!() };
+    let results = run(&suites, &Selection::default());
+    let Outcome::Wrong(wrong) = &results.failures().next().unwrap().outcome else { panic!() };
     assert_eq!((wrong[0].tally, wrong[0].actual), (Some(Tally::Checks), 12));
 }
 
@@ -53,6 +53,6 @@ fn a_selection_of_nothing_is_an_error() {
 fn a_stopped_run_is_incomplete() {
     let (suites, counter) = ([read("FEN ;D12 1")], Counter::new(&Settings::default()).unwrap());
     let plan = Plan::new(&suites, &Selection::default()).unwrap();
-    let report = plan.run(&counter, &|_| ControlFlow::Break(())).unwrap();
-    assert!(!report.is_complete() && report.totals().failed == 0);
+    let results = plan.run(&counter, &|_| ControlFlow::Break(())).unwrap();
+    assert_eq!(results.ruling(), Ruling::Stopped);
 }

@@ -14,7 +14,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let loader = Loader::new(fen_reader(bytes.len()));
     let Some(suite) = accepted(loader.parse("suite", &text)) else { return };
-    suite.warnings.iter().for_each(show);
+    suite.warnings.messages().for_each(show);
+    if suite.cases.is_empty() {
+        return;
+    }
     let yaml = suite.to_yaml();
     // Text of several lines can look like deep nesting, which is refused before it is parsed.
     if yaml.contains(": |") && yaml.matches(['[', '{']).count() > 64 {
@@ -23,6 +26,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let again = loader.parse("again", &yaml).unwrap_or_else(|why| panic!("{yaml}: {why}"));
     for (case, again) in suite.cases.iter().zip(&again.cases) {
         assert_eq!((case.position, figures(case)), (again.position, figures(again)), "{yaml}");
+        assert_eq!((&case.moves, &case.before), (&again.moves, &again.before), "{yaml}");
     }
     accepted(Plan::new(&[suite], &Selection::default())).map(|plan| plan.nodes());
 });

@@ -5,12 +5,11 @@ use plyforge_jobs::perft::suggested_units;
 use plyforge_jobs::suite::{Examiner, Replies, Suites};
 use plyforge_jobs::{Error, Maker, Recipe, Worker};
 use plyforge_perft::Counter;
-use plyforge_verify::Pool;
+use plyforge_suite::EnginePool;
 
-use super::failure::Rerun;
-use super::{json, junit, text};
+use super::report::{Rerun, SuiteRun};
 use crate::commands::job::{Draft, Kind, Status, blamed, defaults, failure, flags_of, stored};
-use crate::exit::{Blame, Failure, Outcome, Verdict};
+use crate::exit::{Blame, Failure, Outcome};
 use crate::options::counting::Counting;
 use crate::report::table::counted;
 
@@ -34,7 +33,7 @@ impl Args {
         if args.junit.is_some() {
             return Err(anyhow!("give --junit to `job run` or `job status`")).bad_input();
         }
-        let suites = args.reading.suites(&args.paths)?;
+        let suites = args.suites()?;
         let units = |nodes| units.unwrap_or_else(|| suggested_units(nodes));
         let (mut work, units) = Suites::split(&suites, &args.selection(), units).bad_input()?;
         work.engine = match &args.engine {
@@ -63,19 +62,18 @@ impl Kind for Suites {
 
     fn conclude(&self, total: &Replies, status: &Status<'_, Self>) -> Outcome {
         let suites = self.suites().map_err(failure)?;
-        let mut report = self.report(&suites, total).map_err(failure)?;
-        report.time = status.ledger.time();
+        let mut results = self.report(&suites, total).map_err(failure)?;
+        results.time = status.ledger.time();
         let rerun = match &self.engine {
             Some(recipe) => Rerun::Verify(recipe.words.clone()),
             None => Rerun::Perft(defaults(status.ledger.job())?.flags()),
         };
-        let subject = status.backends();
-        let summary = json::Summary::new(&report, &subject, &rerun);
-        status.print(&summary, text::render(&report, &subject, &rerun))?;
+        let run = SuiteRun { results, counted_by: status.backends(), rerun };
+        status.print(&run.json(), &run)?;
         if let Some(file) = &status.outputs.junit {
-            file.write(junit::render(&report, &rerun))?;
+            file.write(run.junit())?;
         }
-        Ok(if report.totals().failed == 0 { Verdict::Pass } else { Verdict::Fail })
+        super::outcome(&run.results)
     }
 }
 
@@ -88,11 +86,11 @@ fn recipe(args: &super::Args, command: &str) -> Result<Recipe, Failure> {
     Recipe::new(args.engine_flags(command), &[program.cannot_run()?]).map_err(failure)
 }
 
-fn engine_examiner(recipe: &Recipe, work: &Suites) -> Result<Examiner<Pool>, Failure> {
+fn engine_examiner(recipe: &Recipe, work: &Suites) -> Result<Examiner<EnginePool>, Failure> {
     let args: super::Args = stored(&recipe.words)?;
     let launch = args.launching.launch(&args.engine.unwrap_or_default())?;
     recipe.check(launch.executable().as_slice()).map_err(failure)?;
     let engine = args.dialect.connect(launch, args.dialect.uci())?;
     let maker = Maker::new(engine.name(), 0);
-    Ok(Examiner::new(Pool::new(engine, &work.suites().map_err(failure)?), maker))
+    Ok(Examiner::new(EnginePool::new(engine, &work.suites().map_err(failure)?), maker))
 }

@@ -2,27 +2,49 @@
 
 use std::collections::BTreeMap;
 
+use plyforge_notation::is_comment;
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
-use super::{LineIndex, Rules, Source, is_comment};
-use crate::{Case, Error};
+use crate::Case;
+use crate::source::{BadLine, Castling, LineIndex, Source, add_count};
 
-pub(super) fn read(source: &mut Source<'_>, text: &str) -> Result<Vec<Case>, Error> {
+/// A title may stand in square brackets.
+pub(crate) fn starts_so(line: &str) -> bool {
+    let starts_list = |rest: &str| rest.is_empty() || rest.trim_start().starts_with(['{', ']']);
+    line.starts_with('{') || line.strip_prefix('[').is_some_and(starts_list)
+}
+
+/// YAML may be written as JSON.
+pub(crate) fn is_our_own(text: &str) -> bool {
+    let fields = serde_json::from_str(text).ok().and_then(fields).unwrap_or_default();
+    fields.contains_key("version") && fields.contains_key("cases")
+}
+
+pub(crate) fn read(source: &mut Source, text: &str) {
     // No JSON string spans lines, so a line that looks like a comment is one.
-    let lines = text.lines().map(|line| if is_comment(line.trim()) { "" } else { line });
+    let is_kept = |line: &&str| !is_comment(line) || line.trim() == ",";
+    let lines = text.lines().map(|line| Some(line).filter(is_kept).unwrap_or_default());
     let text = lines.collect::<Vec<_>>().join("\n");
     let index = LineIndex::new(&text);
-    let mut cases = Vec::new();
     // Raw values keep their place in the text, and every digit of a count.
     for value in Deserializer::from_str(&text).into_iter::<&RawValue>() {
-        let value =
-            value.map_err(|error| source.error(error.line(), format!("bad JSON: {error}")))?;
-        for entry in entries(value) {
-            cases.push(read_case(source, &index, entry)?);
+        match value {
+            Err(error) => source.refuse(BadLine::new(error.line(), format!("bad JSON: {error}"))),
+            Ok(value) if is_baseline(value) => source.pass_over_benchmark(),
+            Ok(value) => {
+                for entry in entries(value) {
+                    let case = read_case(source, &index, entry);
+                    source.add(case);
+                }
+            }
         }
     }
-    Ok(cases)
+}
+
+fn is_baseline(value: &RawValue) -> bool {
+    let positions = fields(value).and_then(|fields| list(fields.get("positions")?));
+    positions.and_then(|list| fields(list.first()?)).is_some_and(|it| it.contains_key("best_move"))
 }
 
 /// The items of a list, which may be wrapped in an object; or the value itself.
@@ -36,34 +58,28 @@ fn entries(value: &RawValue) -> Vec<&RawValue> {
 }
 
 fn read_case(
-    source: &mut Source<'_>,
+    source: &mut Source,
     index: &LineIndex<'_>,
     entry: &RawValue,
-) -> Result<Case, Error> {
+) -> Result<Case, BadLine> {
     let line_of = |value: &RawValue| index.line_of(value.get()).unwrap_or(1);
     let fields = fields(entry).unwrap_or_default();
-    let field = |source: &Source<'_>, name: &str| {
+    let field = |name: &str| {
         let advice = r#"a case is {"fen": "…", "depth": 1, "nodes": 20}"#;
-        let missing = || source.error(line_of(entry), format!("`{name}` is missing; {advice}"));
+        let missing = || BadLine::new(line_of(entry), format!("`{name}` is missing; {advice}"));
         fields.get(name).copied().ok_or_else(missing)
     };
     let is_chess960 = fields.get("chess960").is_some_and(|flag| flag.get() == "true");
-    let rules = if is_chess960 { Rules::Chess960 } else { Rules::Unstated };
-    let fen = field(source, "fen")?;
-    let mut case = source.case(line_of(fen), &text(fen), rules)?;
+    let castling = if is_chess960 { Castling::Chess960 } else { Castling::Unstated };
+    let (fen, nodes) = (field("fen")?, field("nodes")?);
+    let mut case = source.case(line_of(fen), &text(fen), castling)?;
     case.name = fields.get("name").or(fields.get("id")).map(|name| text(name));
-    let nodes = field(source, "nodes")?;
     if let Some(counts) = list(nodes).filter(|_| !fields.contains_key("depth")) {
         for (depth, nodes) in (1..).zip(counts) {
-            source.add_count(&mut case, line_of(nodes), &format!("{depth}"), &text(nodes))?;
+            add_count(&mut case, line_of(nodes), &format!("{depth}"), &text(nodes))?;
         }
     } else {
-        source.add_count(
-            &mut case,
-            line_of(nodes),
-            &text(field(source, "depth")?),
-            &text(nodes),
-        )?;
+        add_count(&mut case, line_of(nodes), &text(field("depth")?), &text(nodes))?;
     }
     Ok(case)
 }

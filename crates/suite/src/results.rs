@@ -1,3 +1,5 @@
+//! What a run of suites found.
+
 use std::fmt;
 use std::time::Duration;
 
@@ -6,7 +8,7 @@ use crate::{Case, Count, Suite, Tally};
 /// What a run found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Report<'a> {
+pub struct Results<'a> {
     /// One for each position and depth, in the order of the files.
     pub checks: Vec<Check<'a>>,
     /// How long the whole run took.
@@ -68,6 +70,17 @@ pub enum Skip {
     Stopped,
 }
 
+/// What a run shows of its subject.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    /// Every selected check was made, and passed.
+    Passed,
+    /// A check failed.
+    Failed,
+    /// No check failed, but the run was stopped before its end.
+    Stopped,
+}
+
 /// Sums over some checks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -82,7 +95,7 @@ pub struct Totals {
     pub nodes: u128,
 }
 
-impl<'a> Report<'a> {
+impl<'a> Results<'a> {
     /// The sums over all suites.
     pub fn totals(&self) -> Totals {
         Totals::of(&self.checks)
@@ -97,6 +110,15 @@ impl<'a> Report<'a> {
     /// The checks that failed.
     pub fn failures(&self) -> impl Iterator<Item = &Check<'a>> {
         self.checks.iter().filter(|check| check.outcome.is_failure())
+    }
+
+    /// What the run shows.
+    pub fn ruling(&self) -> Ruling {
+        match self.failures().next() {
+            Some(_) => Ruling::Failed,
+            None if self.is_complete() => Ruling::Passed,
+            None => Ruling::Stopped,
+        }
     }
 
     /// Whether every selected check was made.
@@ -123,6 +145,14 @@ impl Check<'_> {
 }
 
 impl Outcome {
+    /// The figures that were wrong.
+    pub fn mismatches(&self) -> &[Mismatch] {
+        match self {
+            Self::Wrong(mismatches) => mismatches,
+            _ => &[],
+        }
+    }
+
     /// Whether the subject gave a wrong figure, or none.
     pub(crate) fn is_failure(&self) -> bool {
         matches!(self, Self::Wrong(_) | Self::Fault(_))
