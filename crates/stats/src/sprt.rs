@@ -1,6 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Counts;
 use crate::scale::{NELO_PER_DEVIATION, score_of_elo};
 
@@ -15,7 +17,8 @@ use crate::scale::{NELO_PER_DEVIATION, score_of_elo};
 /// assert_eq!(sprt.decide(llr), None);
 /// # Ok::<(), plyforge_stats::SprtError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Sprt {
     model: Model,
     elos: [f64; 2],
@@ -23,8 +26,17 @@ pub struct Sprt {
     beta: f64,
 }
 
+#[derive(Deserialize)]
+struct Unchecked {
+    model: Model,
+    elos: [f64; 2],
+    alpha: f64,
+    beta: f64,
+}
+
 /// The scale of a test's hypotheses. As text, `normalized` or `logistic`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Model {
     /// Normalised Elo, under which a test's length does not depend on the draw rate or the book.
@@ -35,7 +47,7 @@ pub enum Model {
 }
 
 /// What a finished test accepts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Hypothesis {
     /// The difference is the lower one, `elo0`, rather than the higher.
     H0,
@@ -152,6 +164,14 @@ impl Sprt {
         }
         let ends_ahead = (-pull * behind).exp_m1() / (-pull * width).exp_m1();
         (ends_ahead * width - behind) / drift.abs()
+    }
+}
+
+impl TryFrom<Unchecked> for Sprt {
+    type Error = SprtError;
+
+    fn try_from(Unchecked { model, elos, alpha, beta }: Unchecked) -> Result<Self, SprtError> {
+        Self::new(model, elos, alpha, beta)
     }
 }
 

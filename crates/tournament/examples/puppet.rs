@@ -7,9 +7,10 @@
 //! | `style` | `random`, or `greedy` to take mates and pieces; either way the position decides |
 //! | `moves` | the whole game, with commas; it plays on by its style when they run out |
 //! | `score`, `pv` | what it reports with each move |
-//! | `fault` | `crash`, `hang`, `chatter`, `flood`, `illegal`, `ponder`, `unready` or `mute` |
+//! | `fault` | `crash`, `hang`, `chatter`, `flood`, `illegal`, `twice`, `late`, `ponder`, `unready` or `mute` |
 //! | `at` | the search, from one, in which the fault comes; by default the first |
 //! | `lock` | a file that it keeps locked for as long as it lives |
+//! | `farewell` | a file that it writes a little after `quit` |
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -42,6 +43,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             None => {}
         }
     }
+    if let Some(file) = puppet.setting("farewell") {
+        thread::sleep(Duration::from_millis(50));
+        File::create(file)?;
+    }
     Ok(())
 }
 
@@ -57,6 +62,7 @@ impl Puppet {
                 "id name Puppet\n\
                  option name Hash type spin default 16 min 1 max 1024\n\
                  option name Threads type spin default 1 min 1 max 8\n\
+                 option name EvalFile type string default <empty>\n\
                  option name UCI_Chess960 type check default false\n\
                  uciok"
             ),
@@ -90,16 +96,25 @@ impl Puppet {
                 print!("{:4096}", "info string");
             },
             Some("illegal") => println!("bestmove a1h7"),
+            Some("twice") => println!("{0}\n{0}", format_args!("bestmove {}", self.best_move())),
+            Some("late") => {
+                thread::sleep(Duration::from_millis(600));
+                self.answer();
+            }
             Some("ponder") => self.is_pondering = true,
             _ => self.answer(),
         }
         Ok(())
     }
 
-    fn answer(&self) {
+    fn best_move(&self) -> String {
         let scripted = self.setting("moves").and_then(|moves| moves.split(',').nth(self.ply));
         let chosen = || self.choose().map(|mv| self.position.uci(mv).to_string());
-        let best = scripted.map(str::to_owned).or_else(chosen).unwrap_or_default();
+        scripted.map(str::to_owned).or_else(chosen).unwrap_or_default()
+    }
+
+    fn answer(&self) {
+        let best = self.best_move();
         let pv = self.setting("pv").map_or_else(|| best.clone(), |pv| pv.replace(',', " "));
         let score = self.setting("score").unwrap_or("68");
         println!(

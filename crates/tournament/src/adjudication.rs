@@ -3,11 +3,13 @@
 use plyforge_movegen::{Color, Position};
 use plyforge_rules::GameResult;
 use plyforge_uci::protocol::Score;
+use serde::{Deserialize, Serialize};
 
 use crate::Ending;
 
 /// When a game that the rules would let go on is ended. The default is never.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Adjudication {
     /// A draw when the scores stay level.
@@ -19,7 +21,7 @@ pub struct Adjudication {
 }
 
 /// A draw when both engines' scores stay level. A capture or a pawn move starts the count again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct DrawRule {
     /// The moves that must have been made, by the position's own counter.
@@ -31,7 +33,7 @@ pub struct DrawRule {
 }
 
 /// A loss when an engine's score stays bad.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ResignRule {
     /// The moves in a row.
@@ -40,29 +42,6 @@ pub struct ResignRule {
     pub score: u32,
     /// Whether the opponent must see itself as far ahead for as long.
     pub is_two_sided: bool,
-}
-
-impl DrawRule {
-    /// A draw after `move_number`, once both scores stay within `score` for `move_count` moves.
-    pub fn new(move_number: u32, move_count: u32, score: u32) -> Self {
-        Self { move_number, move_count, score }
-    }
-}
-
-impl ResignRule {
-    /// A loss for an engine that has been `score` behind for `move_count` moves.
-    pub fn new(move_count: u32, score: u32, is_two_sided: bool) -> Self {
-        Self { move_count, score, is_two_sided }
-    }
-}
-
-impl Adjudication {
-    pub(crate) fn fingerprint(&self) -> String {
-        let draw = self.draw.map(|rule| [rule.move_number, rule.move_count, rule.score]);
-        let resign = self.resign.map(|rule| (rule.move_count, rule.score, rule.is_two_sided));
-        serde_json::json!({ "draw": draw, "resign": resign, "max_moves": self.max_moves })
-            .to_string()
-    }
 }
 
 /// Follows the scores of one game.

@@ -1,7 +1,6 @@
 //! The ways in which a match game ends, in the words that scripts look for.
 
 use std::fmt;
-use std::time::Duration;
 
 use plyforge_movegen::PieceKind::{Bishop, King, Knight};
 use plyforge_movegen::{Bitboard, Color, Position};
@@ -85,7 +84,7 @@ impl Ending {
     }
 
     /// The reason as fastchess words it. `side` is the one at fault, or else the winner.
-    pub(crate) fn announce(self, result: GameResult, side: Color, overrun: Duration) -> String {
+    pub(crate) fn announce(self, result: GameResult, side: Color) -> String {
         let side = if side == Color::White { "White" } else { "Black" };
         match self {
             Self::Checkmate => format!("{side} mates"),
@@ -99,7 +98,7 @@ impl Ending {
             Self::Timeout if result == GameResult::Draw => {
                 "Draw by timeout vs insufficient mating material".into()
             }
-            Self::Timeout => format!("{side} loses on time ({}ms overrun)", overrun.as_millis()),
+            Self::Timeout => format!("{side} loses on time"),
             Self::IllegalMove => format!("{side} makes an illegal move"),
             Self::Crash => format!("{side} disconnects"),
             Self::Hang => format!("{side}'s connection stalls"),

@@ -1,6 +1,5 @@
-//! Refereeing one game.
+//! Refereeing one game, and what is kept of it.
 
-use std::fmt::Write;
 use std::time::Duration;
 
 use jiff::Zoned;
@@ -8,238 +7,329 @@ use plyforge_movegen::{Color, Move};
 use plyforge_notation::Epd;
 use plyforge_rules::{Clock, Game, GameResult};
 use plyforge_system::OneCore;
-use plyforge_uci::protocol::{Command, Go};
-use plyforge_uci::{Error, ErrorKind, printable};
+use plyforge_uci::protocol::Command;
+use plyforge_uci::{Clocks, Error, ErrorKind, Limits, Root};
+use serde::{Deserialize, Serialize};
 
 use crate::adjudication::Adjudicator;
-use crate::seat::Seat;
-use crate::thought::Thought;
-use crate::transcript::Transcript;
-use crate::{BadPv, Ending, Fault, Fixture, Plan, Record, Summary};
+use crate::openings::Opening;
+use crate::pgn::PlayedGame;
+use crate::player::Player;
+use crate::search_info::SearchInfo;
+use crate::{Ending, Fixture, MatchConfig};
 
-/// Plays a game, and says which side's engine, if any, is not fit to play another. An error is no
-/// fault of either engine, and leaves the game without a result.
-pub(crate) fn play<'a>(
-    plan: &'a Plan,
-    fixture: Fixture,
-    seats: &mut [Seat<'a>; 2],
-) -> Result<(Record, Option<Color>), Error> {
-    let began = Zoned::now();
-    let mut referee = Referee::new(plan, fixture, seats);
-    let end = referee.play_to_end()?;
-    let unfit = end.offence.as_ref().filter(|offence| !offence.is_fit).map(|offence| offence.side);
-    Ok((referee.into_record(fixture, end, began), unfit))
+/// All that the standings need to know of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GameSummary {
+    /// Its number in the schedule.
+    pub game: u64,
+    /// Who won.
+    #[serde(with = "ResultText")]
+    pub result: GameResult,
+    /// What ended it.
+    pub ending: Ending,
+    /// The moves that the engines made.
+    pub plies: u32,
 }
 
-struct Referee<'s, 'a> {
-    plan: &'a Plan,
-    seats: &'s mut [Seat<'a>; 2],
+/// A finished game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GameRecord {
+    /// Its result.
+    pub summary: GameSummary,
+    /// Why it ended, as in `White mates`.
+    pub reason: String,
+    /// Its moves, if the match has a file for them.
+    pub pgn: Option<String>,
+    /// Its last position, if the match has a file for it.
+    pub epd: Option<String>,
+    /// What an engine did wrong, if that ended it.
+    pub fault: Option<Fault>,
+    /// Each engine's first bad line.
+    #[serde(alias = "bad_pvs")]
+    pub bad_lines: Vec<BadLine>,
+}
+
+/// An engine's loss of a game away from the board.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The index of the engine.
+    pub player: usize,
+    /// What it did, and the last that was heard from it.
+    pub description: String,
+    /// The UCI commands that bring a new process to the same point.
+    pub replay: String,
+}
+
+/// A line that is wrong and loses no game: a principal variation that cannot be played or does not
+/// bear out its mate score, or a `bestmove` that answers nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BadLine {
+    /// The index of the engine.
+    pub player: usize,
+    /// What is wrong, as in `Illegal PV move - move e2e5`.
+    pub problem: String,
+    /// The line.
+    #[serde(alias = "info")]
+    pub line: String,
+    /// The position that it searched.
+    pub fen: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "GameResult")]
+enum ResultText {
+    #[serde(rename = "1-0")]
+    WhiteWins,
+    #[serde(rename = "0-1")]
+    BlackWins,
+    #[serde(rename = "1/2-1/2")]
+    Draw,
+    #[serde(rename = "0-0")]
+    BothLose,
+}
+
+struct Referee<'a> {
+    config: &'a MatchConfig,
+    players: &'a mut [Player; 2],
     game: Game,
+    root: Root,
     /// A clock for each side, since their margins may differ.
     clocks: [Clock; 2],
     adjudicator: Adjudicator,
-    /// The `position` command, which grows by a move at a time.
-    command: String,
-    /// For each search, the length of `command` and the `go` that went with it.
-    searches: Vec<(Color, usize, Go)>,
+    /// For each search, the length of the root's command and the limits that went with it.
+    searches: Vec<(Color, usize, Limits)>,
     /// One for each move after the opening.
-    thoughts: Vec<Thought>,
-    bad_pvs: Vec<BadPv>,
+    infos: Vec<SearchInfo>,
+    bad_lines: Vec<BadLine>,
 }
 
 struct End {
     result: GameResult,
     ending: Ending,
+    reason: String,
     offence: Option<Offence>,
 }
 
 struct Offence {
     side: Color,
     description: String,
-    overrun: Duration,
+    /// Whether its engine can play on without a restart.
     is_fit: bool,
 }
 
-impl<'s, 'a> Referee<'s, 'a> {
-    fn new(plan: &'a Plan, fixture: Fixture, seats: &'s mut [Seat<'a>; 2]) -> Self {
-        let opening = plan.openings.of_round(fixture.round);
+/// An answer that comes this soon after `stop` was brought on by it, and shows no true lateness.
+const REACTION_TIME: Duration = Duration::from_millis(100);
+
+/// Plays a game, and says which side's engine, if any, is not fit to play another. An error is no
+/// fault of that side's engine, and leaves the game without a result.
+pub(crate) fn play(
+    config: &MatchConfig,
+    fixture: Fixture,
+    opening: &Opening,
+    players: &mut [Player; 2],
+) -> Result<(GameRecord, Option<Color>), (Color, Error)> {
+    let began = Zoned::now();
+    let mut referee = Referee::new(config, opening, players);
+    let end = referee.play_to_end()?;
+    let unfit = end.offence.as_ref().filter(|offence| !offence.is_fit).map(|offence| offence.side);
+    Ok((referee.into_record(fixture, end, began), unfit))
+}
+
+impl<'a> Referee<'a> {
+    fn new(config: &'a MatchConfig, opening: &Opening, players: &'a mut [Player; 2]) -> Self {
         let clocks = Color::ALL.map(|side| {
-            let limits = &seats[side.index()].player().limits;
-            let mut clock = Clock::new(limits.time.clone()).with_margin(limits.margin);
+            let engine = &config.engines[players[side.index()].index];
+            let mut clock = Clock::new(engine.time_control.clone()).with_margin(engine.margin());
             // The first move has its increment too, as in fastchess, so `0+1` can be played.
             clock.add_time(side, clock.increment(side));
             clock
         });
         let mut referee = Self {
-            plan,
-            seats,
-            game: Game::new(*opening.start()),
+            config,
+            players,
+            game: Game::new(opening.start),
+            root: Root::new(opening.start),
             clocks,
-            adjudicator: Adjudicator::new(plan.adjudication),
-            command: Command::position(opening.start(), []).to_string(),
+            adjudicator: Adjudicator::new(config.adjudication),
             searches: Vec::new(),
-            thoughts: Vec::new(),
-            bad_pvs: Vec::new(),
+            infos: Vec::new(),
+            bad_lines: Vec::new(),
         };
-        opening.moves().iter().for_each(|&mv| referee.make(mv));
+        opening.moves.iter().for_each(|&mv| referee.make(mv));
         referee
     }
 
-    fn play_to_end(&mut self) -> Result<End, Error> {
-        for step in [Seat::announce_game, Seat::await_ready] {
-            for side in Color::ALL {
-                if let Err(error) = step(&mut self.seats[side.index()]) {
-                    return forfeit(side, error);
-                }
-            }
+    fn play_to_end(&mut self) -> Result<End, (Color, Error)> {
+        if let Err((side, error)) = self.get_ready() {
+            return self.forfeit(side, error);
         }
-        let _core = share_a_core(self.seats);
+        let _core = self.share_a_core();
         let mut verdict = Ending::on_the_board(&self.game);
         loop {
             if let Some((result, ending)) = verdict {
-                return Ok(End { result, ending, offence: None });
+                let reason = ending.announce(result, result.winner().unwrap_or(Color::White));
+                return Ok(End { result, ending, reason, offence: None });
             }
             if let Some(end) = self.take_turn()? {
                 return Ok(end);
             }
-            let score = self.thoughts.last().and_then(|thought| thought.score);
+            let score = self.infos.last().and_then(|info| info.score);
             let adjudicated = self.adjudicator.observe(self.game.position(), score);
             let adjudicated = adjudicated.filter(|_| self.game.outcome().is_none());
             verdict = Ending::on_the_board(&self.game).or(adjudicated);
         }
     }
 
-    /// Has the side to move make its move, unless it loses the game by trying.
-    fn take_turn(&mut self) -> Result<Option<End>, Error> {
-        let position = *self.game.position();
-        let side = position.side_to_move();
-        let (go, mut thought) = (self.go(side), Thought::default());
-        let (seat, clock) = (&mut self.seats[side.index()], &mut self.clocks[side.index()]);
-        let time_to_flag = clock.time_to_flag(side);
-        let answer = seat.search((&self.command, &position), &go, time_to_flag, &mut thought);
-        let pressed = clock.press(side, thought.elapsed);
-        thought.time_left = clock.remaining(side).unwrap_or_default();
-        self.searches.push((side, self.command.len(), go));
-
-        let player = seat.index;
-        if let Some((problem, info)) = thought.bad_pv.take()
-            && self.bad_pvs.iter().all(|earlier| earlier.player != player)
-        {
-            self.bad_pvs.push(BadPv { player, problem, info, fen: position.to_string() });
+    /// Both engines get ready at once.
+    fn get_ready(&mut self) -> Result<(), (Color, Error)> {
+        for (side, player) in Color::ALL.into_iter().zip(&mut *self.players) {
+            player.engine.announce_game().map_err(|error| (side, error))?;
         }
-        let text = match (answer, pressed) {
-            (Ok(text), Ok(())) => text,
-            (Ok(_), Err(fall)) => return Ok(Some(self.flag(side, fall.overrun, false))),
-            (Err(error), Err(fall)) if matches!(error.kind(), ErrorKind::Timeout) => {
-                return Ok(Some(self.flag(side, fall.overrun, true)));
-            }
-            (Err(error), _) => return forfeit(side, error).map(Some),
+        for (side, player) in Color::ALL.into_iter().zip(&mut *self.players) {
+            player
+                .engine
+                .await_ready(self.config.timeouts.new_game)
+                .map_err(|error| (side, error))?;
+        }
+        Ok(())
+    }
+
+    /// Only one of the engines and the referee works at a time, and waking a process on another
+    /// core costs more than all else that a referee does. The core is chosen afresh for each game,
+    /// just after a wait, when the kernel has put this thread on an idle one.
+    fn share_a_core(&self) -> Option<OneCore> {
+        let are_quick = self.players.iter().all(|player| player.is_quick(self.config));
+        let core = are_quick.then(OneCore::current)??;
+        Some(core.take_turns_with(&self.players.each_ref().map(|player| player.engine.id())))
+    }
+
+    /// Has the side to move make its move, unless it loses the game by trying.
+    fn take_turn(&mut self) -> Result<Option<End>, (Color, Error)> {
+        let side = self.root.position().side_to_move();
+        let (limits, mut info) = (self.limits(side), SearchInfo::default());
+        self.searches.push((side, self.root.command().len(), limits));
+        let time_to_flag = self.clocks[side.index()].time_to_flag(side);
+        let player = &mut self.players[side.index()];
+        let answer = player.search(self.config, (&self.root, &limits), time_to_flag, &mut info);
+        if let Some((problem, line)) = info.bad_pv.take() {
+            self.note_bad_line(side, problem, line);
+        }
+        let answer = match answer {
+            Ok(answer) => answer,
+            Err(error) => return self.forfeit(side, error).map(Some),
         };
-        let Some(mv) = text.parse().ok().and_then(|uci| position.find_uci(uci)) else {
-            let description =
-                format!("its move {} cannot be played in {position}", printable(&text));
-            return Ok(Some(End::loss(side, Ending::IllegalMove, description, !self.plan.recover)));
-        };
-        self.make(mv);
-        self.thoughts.push(thought);
+        if let Some(line) = answer.stray_line {
+            self.note_bad_line(side, "Stray bestmove -".into(), line);
+        }
+        if let Some(overrun) = self.press_clock(side, answer.elapsed) {
+            let description = format!("it overran its clock by {} ms", overrun.as_millis());
+            return Ok(Some(self.flag(overrun, Offence { side, description, is_fit: true })));
+        }
+        info.elapsed = answer.elapsed;
+        info.time_left = self.clocks[side.index()].remaining(side).unwrap_or_default();
+        self.make(answer.best_move);
+        self.infos.push(info);
         Ok(None)
     }
 
-    fn go(&self, mover: Color) -> Go {
-        let (limits, mut go) = (&self.seats[mover.index()].player().limits, Go::default());
-        (go.nodes, go.depth, go.move_time) = (limits.nodes, limits.depth, limits.time.move_time());
-        if limits.is_timed() && go.move_time.is_none() {
-            for (side, clock) in Color::ALL.into_iter().zip(&self.clocks) {
-                // To some engines, no time means no limit.
-                let time = clock.remaining(side).map(|time| time.max(Duration::from_millis(1)));
-                go.time[side.index()] = time;
-                go.increment[side.index()] = Some(clock.increment(side)).filter(|t| !t.is_zero());
-            }
-            go.moves_to_go = self.clocks[mover.index()].moves_to_go(mover);
-        }
-        go
+    fn limits(&self, mover: Color) -> Limits {
+        let engine = &self.config.engines[self.players[mover.index()].index];
+        let move_time = engine.time_control.move_time();
+        let clock = |side: Color| &self.clocks[side.index()];
+        // An opponent with no clock is shown as having the mover's time.
+        let clocks =
+            clock(mover).remaining(mover).filter(|_| move_time.is_none()).map(|own| Clocks {
+                time: Color::ALL.map(|side| clock(side).remaining(side).unwrap_or(own)),
+                increment: Color::ALL.map(|side| clock(side).increment(side)),
+                moves_to_go: clock(mover).moves_to_go(mover),
+            });
+        Limits { depth: engine.depth, nodes: engine.nodes, move_time, clocks, mate: None }
     }
 
     fn make(&mut self, mv: Move) {
-        let lead = if self.game.moves().is_empty() { " moves " } else { " " };
-        let _ = write!(self.command, "{lead}{}", self.game.position().uci(mv));
+        self.root.play(mv);
         self.game.play_on(mv).expect("moves are checked when they are read");
     }
 
-    fn flag(&mut self, side: Color, overrun: Duration, is_searching: bool) -> End {
-        let is_fit = !is_searching || self.seats[side.index()].stop_search();
-        let aftermath = if is_fit { "" } else { ", and did not obey `stop`" };
-        let description = format!("it overran its clock by {} ms{aftermath}", overrun.as_millis());
-        // The rules refuse a flag only in a position that is dead already.
-        let result = self.game.flag(side).map_or(GameResult::Draw, |outcome| outcome.result);
-        let offence = Some(Offence { side, description, overrun, is_fit });
-        End { result, ending: Ending::Timeout, offence }
+    /// Gives the overrun, if the flag has fallen.
+    fn press_clock(&mut self, side: Color, elapsed: Duration) -> Option<Duration> {
+        self.clocks[side.index()].press(side, elapsed).err().map(|fall| fall.overrun)
     }
 
-    fn into_record(self, fixture: Fixture, end: End, began: Zoned) -> Record {
-        let End { result, ending, offence } = end;
-        let reason = match &offence {
-            Some(offence) => ending.announce(result, offence.side, offence.overrun),
-            None => {
-                ending.announce(result, result.winner().unwrap_or(Color::White), Duration::ZERO)
+    fn note_bad_line(&mut self, side: Color, problem: String, line: String) {
+        let player = self.players[side.index()].index;
+        if self.bad_lines.iter().all(|earlier| earlier.player != player) {
+            let fen = self.root.position().to_string();
+            self.bad_lines.push(BadLine { player, problem, line, fen });
+        }
+    }
+
+    /// The loss that an engine's error brings, unless the error is not its fault.
+    fn forfeit(&mut self, side: Color, error: Error) -> Result<End, (Color, Error)> {
+        let offence = |is_fit| Offence { side, description: error.to_string(), is_fit };
+        let (ending, is_fit) = match *error.kind() {
+            ErrorKind::Overdue { stopped_at, elapsed, has_answered } => {
+                let overrun = self.press_clock(side, elapsed).unwrap_or_default();
+                let mut end = self.flag(overrun, offence(has_answered));
+                if end.result != GameResult::Draw
+                    && (!has_answered || elapsed < stopped_at + REACTION_TIME)
+                {
+                    end.reason += " and had not answered";
+                }
+                return Ok(end);
             }
+            ErrorKind::IllegalMove { .. } => (Ending::IllegalMove, !self.config.recovers),
+            ErrorKind::Exited(_) | ErrorKind::Io(_) => (Ending::Crash, false),
+            ErrorKind::Timeout => (Ending::Hang, false),
+            ErrorKind::Flood(_) => (Ending::Flood, false),
+            _ => return Err((side, error)),
         };
-        let summary =
-            Summary { game: fixture.game, result, ending, plies: self.thoughts.len() as u32 };
-        let transcript = Transcript {
-            fixture,
-            summary,
-            reason: &reason,
-            seats: self.seats,
-            game: &self.game,
-            thoughts: &self.thoughts,
-            began,
-        };
-        let pgn = self.plan.pgn.as_ref().map(|style| transcript.to_pgn(style));
-        let epd = self.plan.epd.then(|| format!("{}\n", Epd::new(*self.game.position())));
+        let result = GameResult::win_for(!side);
+        let reason = ending.announce(result, side);
+        Ok(End { result, ending, reason, offence: Some(offence(is_fit)) })
+    }
+
+    fn flag(&mut self, overrun: Duration, offence: Offence) -> End {
+        // The rules refuse a flag only in a position that is dead already.
+        let result = self.game.flag(offence.side).map_or(GameResult::Draw, |it| it.result);
+        let mut reason = Ending::Timeout.announce(result, offence.side);
+        if result != GameResult::Draw {
+            reason += &format!(" ({}ms overrun)", overrun.as_millis());
+        }
+        End { result, ending: Ending::Timeout, reason, offence: Some(offence) }
+    }
+
+    fn into_record(self, fixture: Fixture, end: End, began: Zoned) -> GameRecord {
+        let End { result, ending, reason, offence } = end;
+        let Self { config, game, infos, .. } = &self;
+        let summary = GameSummary { game: fixture.game, result, ending, plies: infos.len() as u32 };
+        let players = &*self.players;
+        let played =
+            PlayedGame { config, fixture, summary, reason: &reason, players, game, infos, began };
+        let pgn = config.pgn.is_some().then(|| played.to_pgn());
+        let epd = config.epd.is_some().then(|| format!("{}\n", Epd::new(*game.position())));
         let fault = offence.map(|Offence { side, description, .. }| Fault {
             player: fixture.players[side.index()],
             description,
             replay: self.replay(side),
         });
-        Record { summary, reason, pgn, epd, fault, bad_pvs: self.bad_pvs }
+        GameRecord { summary, reason, pgn, epd, fault, bad_lines: self.bad_lines }
     }
 
     /// All that one side's engine was told, from its start but for earlier games.
     fn replay(&self, side: Color) -> String {
-        let settings = self.seats[side.index()].settings.iter();
+        let settings = self.players[side.index()].engine.settings().iter();
         let mut lines = vec![Command::Uci.to_string()];
         lines.extend(settings.map(|(name, value)| Command::set_option(name, value).to_string()));
         lines.extend([Command::NewGame, Command::IsReady].map(|command| command.to_string()));
-        for (_, length, go) in self.searches.iter().filter(|search| search.0 == side) {
-            lines.extend([self.command[..*length].to_owned(), go.to_string()]);
+        for (_, length, limits) in self.searches.iter().filter(|search| search.0 == side) {
+            lines.extend([self.root.command()[..*length].to_owned(), limits.to_go().to_string()]);
         }
         lines.join("\n") + "\n"
     }
-}
-
-impl End {
-    fn loss(side: Color, ending: Ending, description: String, is_fit: bool) -> Self {
-        let offence = Some(Offence { side, description, overrun: Duration::ZERO, is_fit });
-        Self { result: GameResult::win_for(!side), ending, offence }
-    }
-}
-
-/// Only one of the engines and the referee works at a time, and waking a process on another core
-/// costs more than all else that a referee does. The core is chosen afresh for each game, just
-/// after a wait, when the kernel has put this thread on an idle one.
-fn share_a_core(seats: &[Seat<'_>; 2]) -> Option<OneCore> {
-    let core = seats.iter().all(Seat::is_quick).then(OneCore::current)??;
-    Some(core.take_turns_with(&seats.each_ref().map(|seat| seat.engine.id())))
-}
-
-/// The loss that an engine's error brings, unless the error is not its fault.
-fn forfeit(side: Color, error: Error) -> Result<End, Error> {
-    let ending = match error.kind() {
-        ErrorKind::Exited(_) | ErrorKind::Io(_) => Ending::Crash,
-        ErrorKind::Timeout => Ending::Hang,
-        ErrorKind::Flood(_) => Ending::Flood,
-        _ => return Err(error),
-    };
-    Ok(End::loss(side, ending, error.to_string(), false))
 }

@@ -1,57 +1,61 @@
 //! Matches and tournaments between UCI engines.
 //!
-//! A [`Plan`] says who plays whom, from which openings and under what rules. Its games are
-//! numbered from one, and each depends only on its number, so any of them can be played anywhere
-//! and in any order. [`Standings`] add up their results, and a [`Journal`] keeps them on disk.
+//! [`Flags`] give a [`MatchConfig`], which says who plays whom, from which openings and under what
+//! rules. Its games are numbered from one, and each depends only on its number, so a [`Runner`] can
+//! play any of them anywhere and in any order. [`Standings`] add them up to a [`MatchResult`]. A
+//! [`Match`] does all of that here and now, and keeps a journal from which it can be resumed.
 //!
 //! ```no_run
-//! use std::sync::Arc;
-//! use plyforge_tournament::{Plan, Player, Standings};
-//! use plyforge_uci::Launch;
+//! use std::ops::ControlFlow;
 //!
-//! let players = ["new", "base"].map(|name| {
-//!     let mut player = Player::new(name, Launch::new(name));
-//!     player.limits.nodes = Some(10_000);
-//!     player
-//! });
-//! let plan = Plan::new(players.into(), 50);
-//! let mut standings = Standings::new(&plan);
-//! let mut runner = plan.start(&Arc::default())?;
-//! for record in runner.play_batch(0..plan.schedule.encounters())?.games {
-//!     standings.record(record.summary);
-//! }
-//! println!("{:?}", standings.score(0).pairs);
+//! use plyforge_tournament::{Flags, Match};
+//!
+//! let flags = Flags::parse(&["./base", "./new", "--nodes", "10000"].map(String::from))?;
+//! let mut session = Match::new(&flags)?.start(|| false)?;
+//! session.play(|_event, _standings| ControlFlow::Continue(()))?;
+//! println!("{:?}", session.result().verdict());
 //! # Ok::<(), plyforge_tournament::Error>(())
 //! ```
 
 mod adjudication;
-mod crosstable;
+mod config;
 mod ending;
+mod error;
+mod flags;
 mod game;
 mod journal;
 mod openings;
-mod plan;
+mod outputs;
+mod pgn;
 mod player;
-mod record;
+mod ratings;
+mod recorded;
+mod result;
 mod runner;
 mod schedule;
 mod score;
-mod seat;
+mod search_info;
+mod session;
 mod standings;
-mod thought;
-mod transcript;
 
 pub use adjudication::{Adjudication, DrawRule, ResignRule};
-pub use crosstable::{Crosstable, GameTags};
+pub use config::{EngineConfig, LogFile, LogLevel, MatchConfig, OutputFile, Reporting, Timeouts};
 pub use ending::Ending;
-pub use journal::{Header, Journal, JournalError, Occupant, OutputFile, Saved};
-pub use openings::{Book, BookError, Opening, Openings};
-pub use plan::{Plan, Timeouts};
-pub use player::{Limits, Player};
-pub use record::{BadPv, Batch, Fault, Record, Summary};
-pub use runner::{Error, Event, Runner};
-pub use schedule::{Fixture, Schedule};
+pub use error::{Error, Notice, ResumeError};
+pub use flags::Flags;
+pub use game::{BadLine, Fault, GameRecord, GameSummary};
+pub use openings::{Judge, OpeningFormat, Openings, OpeningsConfig};
+pub use outputs::deliver;
+pub use pgn::{Detail, LinePattern, Notation, PgnStyle};
+pub use ratings::{RatingList, Standing};
+pub use recorded::{PlayerResults, RecordedError, RecordedGames};
+pub use result::{Figures, MatchResult};
+pub use runner::{Event, Runner};
+pub use schedule::{Fixture, Format, Schedule};
 pub use score::Score;
-pub use seat::Introduction;
+pub use session::{Match, MatchLog, Session, advice};
 pub use standings::Standings;
-pub use transcript::{Detail, Notation, PgnStyle};
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

@@ -1,80 +1,92 @@
-//! An engine as it is entered in a match.
+//! One of a match's engines, running.
 
-use std::fmt;
+use std::ops::ControlFlow;
 use std::time::Duration;
 
-use plyforge_rules::TimeControl;
-use plyforge_uci::Launch;
+use plyforge_uci::protocol::OptionKind;
+use plyforge_uci::{Answer, Engine, Error, Limits, Patience, Root};
 
-/// An engine, with the name and the limits under which it plays.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Player {
-    /// Its name in reports and in PGN.
-    pub name: String,
-    /// How to start it.
-    pub launch: Launch,
-    /// Options that it must have. A button is pressed unless its value is `false`.
-    pub options: Vec<(String, String)>,
-    /// Options that are set first, and only if it has them.
-    pub default_options: Vec<(String, String)>,
-    /// What ends each of its searches.
-    pub limits: Limits,
-    /// Whether it is started afresh for each game.
-    pub restarts: bool,
+use crate::search_info::SearchInfo;
+use crate::{EngineConfig, MatchConfig};
+
+#[derive(Debug)]
+pub(crate) struct Player {
+    /// Its place among the match's engines.
+    pub(crate) index: usize,
+    pub(crate) engine: Engine,
+    longest_search: Duration,
+    /// Rises with each quick search and falls with each slow one, within a few dozen.
+    quickness: i8,
 }
 
-/// What ends a search: whichever of these comes first. As text, `10+0.1` or `2000 nodes`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// Its clock.
-    pub time: TimeControl,
-    /// The overrun that is forgiven on each move.
-    pub margin: Duration,
-    /// Nodes a move.
-    pub nodes: Option<u64>,
-    /// Plies a move.
-    pub depth: Option<u32>,
-}
+const QUICK: Duration = Duration::from_millis(2);
 
 impl Player {
-    /// A player with no limits yet.
-    pub fn new(name: impl Into<String>, launch: Launch) -> Self {
-        Self {
-            name: name.into(),
-            launch,
-            options: Vec::new(),
-            default_options: Vec::new(),
-            limits: Limits::default(),
-            restarts: false,
+    pub(crate) fn new(index: usize, engine: Engine) -> Self {
+        Self { index, engine, longest_search: Duration::ZERO, quickness: 0 }
+    }
+
+    /// The value that it has for a numeric option, if it has the option.
+    pub(crate) fn value_of(&self, name: &str) -> Option<String> {
+        let option = self.engine.option(name)?;
+        let set = self.engine.settings().iter().find(|setting| setting.0 == option.name);
+        match (set, &option.kind) {
+            (Some((_, value)), _) => Some(value.clone()),
+            (None, OptionKind::Spin { default, .. }) => Some(default.to_string()),
+            (None, _) => None,
         }
     }
+
+    /// Whether it has no clock, one thread, and searches so short that waking up for them counts.
+    pub(crate) fn is_quick(&self, config: &MatchConfig) -> bool {
+        self.quickness > 0
+            && !config.engines[self.index].is_timed()
+            && self.value_of("Threads").is_none_or(|threads| threads == "1")
+    }
+
+    pub(crate) fn search(
+        &mut self,
+        config: &MatchConfig,
+        (root, limits): (&Root, &Limits),
+        time_to_flag: Option<Duration>,
+        heard: &mut SearchInfo,
+    ) -> Result<Answer, Error> {
+        let by_progress = || Patience::Progress(self.silence_allowed(config, limits));
+        let patience = time_to_flag.map_or_else(by_progress, Patience::Within);
+        let answer = self.engine.search(root, limits, patience, |line, info| {
+            heard.take_line(line, info, root.position(), config);
+            ControlFlow::Continue(())
+        })?;
+        self.longest_search = self.longest_search.max(answer.elapsed);
+        self.quickness = self.quickness.saturating_add(if answer.elapsed < QUICK { 4 } else { -4 });
+        Ok(answer)
+    }
+
+    fn silence_allowed(&self, config: &MatchConfig, limits: &Limits) -> Duration {
+        config.timeouts.silence.unwrap_or_else(|| {
+            let by_limit = limits.nodes.map_or(Duration::from_secs(60), |nodes| {
+                Duration::from_secs(15) + Duration::from_millis(nodes / 10)
+            });
+            by_limit.max(self.longest_search * 10)
+        })
+    }
 }
 
-impl Limits {
-    /// Whether there is a clock.
-    pub fn is_timed(&self) -> bool {
-        self.time.speed().is_some()
-    }
-
-    /// Whether anything ends a search.
-    pub fn is_bounded(&self) -> bool {
-        self.is_timed() || self.nodes.is_some() || self.depth.is_some()
-    }
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { time: TimeControl::UNLIMITED, margin: Duration::ZERO, nodes: None, depth: None }
-    }
-}
-
-impl fmt::Display for Limits {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let time = self.is_timed().then(|| self.time.to_string());
-        let depth = self.depth.map(|depth| format!("{depth} plies"));
-        let nodes = self.nodes.map(|nodes| format!("{nodes} nodes"));
-        f.write_str(&[time, depth, nodes].into_iter().flatten().collect::<Vec<_>>().join(" or "))
-    }
+/// The options to give an engine that has declared its own, in order.
+pub(crate) fn options_to_set(
+    config: &EngineConfig,
+    engine: &Engine,
+    is_chess960: bool,
+) -> Vec<(String, String)> {
+    let is_unpressed = |(name, value): &(String, String)| {
+        value == "false" && engine.option(name).is_some_and(|spec| spec.kind == OptionKind::Button)
+    };
+    let is_wanted = |name: &str| engine.option(name).is_some() && config.option(name).is_none();
+    let defaults = config.default_options.iter().filter(|(name, _)| is_wanted(name));
+    let given = config.options.iter().filter(|option| !is_unpressed(option));
+    let mut options: Vec<_> = defaults.chain(given).cloned().collect();
+    // Engines clear a new hash table with all their threads.
+    options.sort_by_key(|(name, _)| !name.eq_ignore_ascii_case("Threads"));
+    options.extend(is_chess960.then(|| ("UCI_Chess960".into(), "true".into())));
+    options
 }

@@ -3,223 +3,261 @@
 //! Each game has a thread of its own, which waits on one engine at a time. While a clock runs it
 //! takes no lock and does no other work, so neither other games nor slow output cost an engine time.
 
-use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{io, thread};
+use std::{fmt, thread};
 
 use plyforge_movegen::Color;
-use plyforge_uci::{Launch, printable};
+use plyforge_uci::{Engine, ErrorKind, Identity, Launch, Log};
 
-use crate::seat::{Seat, is_interruption};
-use crate::{Batch, Fixture, Introduction, Plan, Record, game};
+use crate::player::{Player, options_to_set};
+use crate::{Error, Fixture, GameRecord, MatchConfig, Openings, Schedule, game};
 
-/// A match whose engines have all started and taken their options.
-#[derive(Debug)]
-pub struct Runner<'a> {
-    plan: &'a Plan,
+/// A match whose engines have all started and taken their options. An engine that is started again
+/// must be what it was then.
+pub struct Runner {
+    config: MatchConfig,
+    schedule: Schedule,
+    openings: Openings,
+    /// Each with its engine's options and identity.
     launches: Vec<Launch>,
+    identities: Vec<Identity>,
+    conditions: String,
     /// The caller's request to stop.
-    stop: Arc<AtomicBool>,
+    should_stop: Arc<dyn Fn() -> bool + Send + Sync>,
     /// Our own, once the match needs no more games.
     halt: Arc<AtomicBool>,
-    introductions: Vec<Introduction>,
-    seats: Vec<Seat<'a>>,
+    /// The engines that threads have left running, for the next to take.
+    idle: Mutex<Vec<Vec<Player>>>,
 }
 
 /// News from a match.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Event<'a> {
     /// A game begins.
     Started(Fixture),
+    /// An engine did wrong in the game that is about to be reported.
+    Warning(&'a str),
     /// A game has ended.
-    Finished(Fixture, &'a Record),
-}
-
-/// Why a match did not run to its end.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The engine with this name did not start or take its options, or could not be logged.
-    #[error("engine {}: {}", printable(.0), .1)]
-    Engine(String, plyforge_uci::Error),
-    /// The engine with this name crashed, hung or flooded in this game, and the plan does not
-    /// recover.
-    #[error("engine {} failed in game {}; with -recover it would be restarted", printable(.0), .1)]
-    Fault(String, u64),
-    /// The caller asked it to stop.
-    #[error("interrupted before the end")]
-    Interrupted,
-    /// The system gave no more threads.
-    #[error("cannot start a thread for each game: {0}; lower the concurrency")]
-    Thread(io::Error),
+    Finished(Fixture, &'a GameRecord),
 }
 
 /// What the threads share.
-struct Desk<Games, Listener> {
+struct Shared<Games, Listener> {
     games: Games,
     /// Gone once it has asked to stop.
     listener: Option<Listener>,
-    error: Option<Error>,
+    /// The first reason to stop.
+    outcome: Option<Result<(), Error>>,
 }
 
 /// The most engines that a thread keeps waiting for a later game.
-const MAX_IDLE_SEATS: usize = 4;
+const MAX_IDLE_PLAYERS: usize = 4;
 
-impl Plan {
+impl Runner {
     /// Starts each engine once, so that one that cannot play is found before the first game.
-    /// Setting `stop` ends any wait, now or later.
-    pub fn start(&self, stop: &Arc<AtomicBool>) -> Result<Runner<'_>, Error> {
-        let (stop, halt) = (Arc::clone(stop), Arc::<AtomicBool>::default());
-        let launches = self.players.iter().map(|player| {
-            let flags = [&stop, &halt].map(Arc::clone);
-            let should_stop = move || flags.iter().any(|flag| flag.load(Ordering::Relaxed));
-            player.launch.clone().label(&player.name).stop_when(should_stop)
-        });
-        let (launches, introductions, seats) = (launches.collect(), Vec::new(), Vec::new());
-        let mut runner = Runner { plan: self, launches, stop, halt, introductions, seats };
-        for player in 0..self.players.len() {
-            let seat = runner.seat(player, &mut Vec::new())?;
-            runner.introductions.push(seat.introduction());
-            put_by(seat, &mut runner.seats);
+    ///
+    /// `identities` are those that the engines had for earlier games, or none. `log` records the
+    /// whole exchange. Once `should_stop` is true any wait ends, now or later.
+    pub fn start(
+        config: MatchConfig,
+        openings: Openings,
+        identities: &[Identity],
+        log: Option<&Log>,
+        should_stop: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        config.check()?;
+        let mut runner = Self {
+            schedule: config.schedule(),
+            config,
+            openings,
+            launches: Vec::new(),
+            identities: Vec::new(),
+            conditions: String::new(),
+            should_stop: Arc::new(should_stop),
+            halt: Arc::default(),
+            idle: Mutex::default(),
+        };
+        let (mut idle, mut threads_and_hash) = (Vec::new(), Vec::new());
+        for index in 0..runner.config.engines.len() {
+            let player = runner.enter(index, identities.get(index), log);
+            let player = player.map_err(|error| runner.blame(index, error))?;
+            threads_and_hash.push(["Threads", "Hash"].map(|name| player.value_of(name)));
+            runner.put_by(player, &mut idle);
         }
+        runner.conditions = runner.config.conditions_with(&threads_and_hash);
+        lock(&runner.idle).push(idle);
         Ok(runner)
     }
-}
 
-impl<'a> Runner<'a> {
-    /// One for each player.
-    pub fn introductions(&self) -> &[Introduction] {
-        &self.introductions
+    /// Its settings.
+    pub fn config(&self) -> &MatchConfig {
+        &self.config
     }
 
-    /// Plays these encounters on the calling thread, whatever an SPRT would say. The engines stay
-    /// for the next batch.
-    pub fn play_batch(&mut self, encounters: Range<u64>) -> Result<Batch, Error> {
-        let (schedule, games) = (&self.plan.schedule, RefCell::new(Vec::new()));
-        let keep = |event: Event<'_>| {
-            if let Event::Finished(_, record) = event {
-                games.borrow_mut().push(record.clone());
-            }
-        };
-        let mut idle = std::mem::take(&mut self.seats);
-        for game in schedule.games_of(encounters) {
-            self.play_game(schedule.fixture(game), &mut idle, keep)?;
-            self.pause();
-        }
-        self.seats = idle;
-        Ok(Batch { games: games.into_inner() })
+    /// What each engine is made of.
+    pub fn identities(&self) -> &[Identity] {
+        &self.identities
     }
 
-    /// Plays the games with these numbers, as many at once as the plan says. `listener` hears of one
-    /// event at a time; if it breaks, the games in play are given up and it hears no more.
-    pub fn play(
-        mut self,
-        games: impl Iterator<Item = u64> + Send,
-        listener: impl FnMut(Event<'_>) -> ControlFlow<()> + Send,
-    ) -> Result<(), Error> {
-        let threads = self.plan.concurrency.min(games.size_hint().1.unwrap_or(usize::MAX));
-        let desk = Mutex::new(Desk { games, listener: Some(listener), error: None });
-        let seats = std::mem::take(&mut self.seats);
-        thread::scope(|scope| {
-            for _ in 1..threads {
-                let work = || self.work(&desk, Vec::new());
-                if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
-                    self.fail(&desk, Error::Thread(error));
-                    break;
+    /// The limits, threads, hash and book, as in `8+0.08, 1t, 16MB, book.epd`.
+    pub fn conditions(&self) -> &str {
+        &self.conditions
+    }
+
+    /// Plays these encounters on the calling thread, whatever an SPRT would say. Any number of
+    /// threads may call it at once; the engines stay for the next batch.
+    pub fn play_batch(&self, encounters: Range<u64>) -> Result<Vec<GameRecord>, Error> {
+        let (mut idle, mut games) = (lock(&self.idle).pop().unwrap_or_default(), Vec::new());
+        for game in self.schedule.games_of(encounters) {
+            self.play_game(game, &mut idle, |event| {
+                if let Event::Finished(_, record) = event {
+                    games.push(record.clone());
                 }
-            }
-            self.work(&desk, seats);
-        });
-        let desk = desk.into_inner().unwrap_or_else(PoisonError::into_inner);
-        desk.error.filter(|_| desk.listener.is_some()).map_or(Ok(()), Err)
+            })?;
+        }
+        lock(&self.idle).push(idle);
+        Ok(games)
     }
 
-    fn work<Games, Listener>(&self, desk: &Mutex<Desk<Games, Listener>>, mut idle: Vec<Seat<'a>>)
-    where
-        Games: Iterator<Item = u64>,
-        Listener: FnMut(Event<'_>) -> ControlFlow<()>,
-    {
+    /// Plays the games with these numbers, as many at once as the match says. `listener` hears of
+    /// one event at a time; if it breaks or fails, the games in play are given up.
+    pub(crate) fn play(
+        &self,
+        games: impl Iterator<Item = u64> + Send,
+        listener: impl FnMut(Event<'_>) -> Result<ControlFlow<()>, Error> + Send,
+    ) -> Result<(), Error> {
+        let threads = self.config.concurrency.min(games.size_hint().1.unwrap_or(usize::MAX));
+        let shared = Mutex::new(Shared { games, listener: Some(listener), outcome: None });
+        let end = |outcome, shared: &mut Shared<_, _>| {
+            shared.outcome.get_or_insert(outcome);
+            self.halt.store(true, Ordering::Relaxed);
+        };
         let tell = |event: Event<'_>| {
-            let listener = &mut lock(desk).listener;
-            if listener.as_mut().is_some_and(|listener| listener(event).is_break()) {
-                *listener = None;
-                self.halt.store(true, Ordering::Relaxed);
+            let shared = &mut *lock(&shared);
+            let flow = shared.listener.as_mut().map(|listener| listener(event));
+            if let Some(flow @ (Ok(ControlFlow::Break(())) | Err(_))) = flow {
+                (shared.listener, shared.outcome) = (None, None);
+                end(flow.map(drop), shared);
             }
         };
-        for game in std::iter::from_fn(|| lock(desk).games.next()) {
-            if let Err(error) = self.play_game(self.plan.schedule.fixture(game), &mut idle, tell) {
-                self.fail(desk, error);
-                break;
+        let work = || {
+            let mut idle = lock(&self.idle).pop().unwrap_or_default();
+            let mut games = std::iter::from_fn(|| lock(&shared).games.next());
+            if let Err(error) = games.try_for_each(|game| self.play_game(game, &mut idle, tell)) {
+                end(Err(error), &mut lock(&shared));
             }
-            self.pause();
+        };
+        thread::scope(|scope| {
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).map(drop);
+            if let Err(error) = (1..threads).try_for_each(spawn) {
+                end(Err(Error::Thread(error)), &mut lock(&shared));
+            }
+            work();
+        });
+        shared.into_inner().unwrap_or_else(PoisonError::into_inner).outcome.unwrap_or(Ok(()))
+    }
+
+    /// Starts an engine for the first time, and settles how it is started from then on.
+    fn enter(
+        &mut self,
+        index: usize,
+        earlier: Option<&Identity>,
+        log: Option<&Log>,
+    ) -> Result<Player, plyforge_uci::Error> {
+        let (config, halt, should_stop) =
+            (&self.config, Arc::clone(&self.halt), Arc::clone(&self.should_stop));
+        let launch = config.launch(&config.engines[index]);
+        let launch = launch.stop_when(move || halt.load(Ordering::Relaxed) || should_stop());
+        let mut launch = log.cloned().into_iter().fold(launch, Launch::log);
+
+        let mut engine = Engine::start(&launch)?;
+        for (name, value) in
+            options_to_set(&config.engines[index], &engine, self.openings.is_chess960)
+        {
+            engine.set_option(&name, &value)?;
+            launch = launch.option(name, value);
         }
-        idle.into_iter().for_each(|seat| seat.engine.quit());
+        launch = launch.timeout(config.timeouts.startup.max(config.timeouts.new_game));
+        engine.sync()?;
+        let identity = earlier.cloned().unwrap_or_else(|| engine.identity());
+        launch = launch.identity(identity.clone());
+        if earlier.is_some() {
+            drop(engine);
+            engine = Engine::start(&launch)?;
+        }
+        self.launches.push(launch);
+        self.identities.push(identity);
+        Ok(Player::new(index, engine))
     }
 
     fn play_game(
         &self,
-        fixture: Fixture,
-        idle: &mut Vec<Seat<'a>>,
-        tell: impl Fn(Event<'_>),
+        game: u64,
+        idle: &mut Vec<Player>,
+        mut tell: impl FnMut(Event<'_>),
     ) -> Result<(), Error> {
         if self.is_stopping() {
             return Err(Error::Interrupted);
         }
-        let mut seats =
-            [self.seat(fixture.players[0], idle)?, self.seat(fixture.players[1], idle)?];
+        let fixture @ Fixture { players: [white, black], .. } = self.schedule.fixture(game);
+        let opening = self.openings.get(fixture.opening);
+        let mut players = [self.player(white, idle)?, self.player(black, idle)?];
         tell(Event::Started(fixture));
-        let played = game::play(self.plan, fixture, &mut seats);
-        let unfit = played.as_ref().ok().and_then(|played| played.1);
-        for (side, seat) in Color::ALL.into_iter().zip(seats) {
-            if Some(side) != unfit {
-                put_by(seat, idle);
-            }
-        }
-        let (record, _) = played.map_err(|error| self.blame(fixture.players[0], error))?;
+        let played = game::play(&self.config, fixture, &opening, &mut players);
+        let (record, unfit) =
+            played.map_err(|(side, error)| self.blame(fixture.players[side.index()], error))?;
         // A batch system's signal reaches the engines too, and their end is then no crash.
-        if record.fault.is_some() && self.stop.load(Ordering::Relaxed) {
+        if record.fault.is_some() && (self.should_stop)() {
             return Err(Error::Interrupted);
         }
         tell(Event::Finished(fixture, &record));
-        match record.fault {
-            Some(fault) if record.summary.ending.is_fatal() && !self.plan.recover => {
-                Err(Error::Fault(self.plan.players[fault.player].name.clone(), fixture.game))
-            }
-            _ => Ok(()),
+        if let Some(fault) = record.fault
+            && record.summary.ending.is_fatal()
+            && !self.config.recovers
+        {
+            return Err(Error::Fault(self.config.engines[fault.player].name.clone(), game));
         }
+        let fit = Color::ALL.into_iter().zip(players).filter(|(side, _)| Some(*side) != unfit);
+        fit.for_each(|(_, player)| self.put_by(player, idle));
+        self.pause();
+        Ok(())
     }
 
-    fn seat(&self, player: usize, idle: &mut Vec<Seat<'a>>) -> Result<Seat<'a>, Error> {
-        if let Some(at) = idle.iter().position(|seat| seat.index == player) {
+    fn player(&self, index: usize, idle: &mut Vec<Player>) -> Result<Player, Error> {
+        if let Some(at) = idle.iter().position(|player| player.index == index) {
             return Ok(idle.remove(at));
         }
-        let seat = Seat::take(self.plan, player, &self.launches[player]);
-        seat.map_err(|error| self.blame(player, error))
+        let engine = Engine::start(&self.launches[index]);
+        Ok(Player::new(index, engine.map_err(|error| self.blame(index, error))?))
     }
 
-    fn blame(&self, player: usize, error: plyforge_uci::Error) -> Error {
-        if is_interruption(&error) {
-            return Error::Interrupted;
+    /// Keeps an engine for a later game, unless it is to start afresh.
+    fn put_by(&self, player: Player, idle: &mut Vec<Player>) {
+        if !self.config.engines[player.index].restarts {
+            idle.push(player);
+            idle.drain(..idle.len().saturating_sub(MAX_IDLE_PLAYERS));
         }
-        Error::Engine(self.plan.players[player].name.clone(), error)
     }
 
-    fn fail<Games, Listener>(&self, desk: &Mutex<Desk<Games, Listener>>, error: Error) {
-        lock(desk).error.get_or_insert(error);
-        self.halt.store(true, Ordering::Relaxed);
+    fn blame(&self, index: usize, error: plyforge_uci::Error) -> Error {
+        let name = self.config.engines[index].name.clone();
+        match error.kind() {
+            ErrorKind::Interrupted => Error::Interrupted,
+            ErrorKind::Changed(change) => Error::EngineChanged(name, change.clone()),
+            _ => Error::Engine(name, error),
+        }
     }
 
     fn is_stopping(&self) -> bool {
-        self.stop.load(Ordering::Relaxed) || self.halt.load(Ordering::Relaxed)
+        self.halt.load(Ordering::Relaxed) || (self.should_stop)()
     }
 
     fn pause(&self) {
         let began = Instant::now();
-        while let Some(left) = self.plan.pause.checked_sub(began.elapsed())
+        while let Some(left) = self.config.wait.checked_sub(began.elapsed())
             && !self.is_stopping()
         {
             thread::sleep(left.min(Duration::from_millis(20)));
@@ -227,15 +265,10 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// Keeps an engine for a later game, unless it is to start afresh.
-fn put_by<'a>(seat: Seat<'a>, idle: &mut Vec<Seat<'a>>) {
-    if seat.player().restarts {
-        return seat.engine.quit();
+impl fmt::Debug for Runner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runner").field("config", &self.config).finish_non_exhaustive()
     }
-    if idle.len() == MAX_IDLE_SEATS {
-        idle.remove(0).engine.quit();
-    }
-    idle.push(seat);
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

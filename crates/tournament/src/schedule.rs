@@ -1,28 +1,37 @@
 //! Who plays each game.
 
+use std::fmt;
 use std::ops::Range;
 
-/// The order of games. In each round every pairing has one *encounter*: a game, or a pair of games
-/// with colours reversed. All the encounters of a round share its opening.
-///
-/// ```
-/// use plyforge_tournament::Schedule;
-///
-/// let schedule = Schedule::gauntlet(3, 1, 10);
-/// assert_eq!((schedule.encounters(), schedule.games()), (20, 40));
-/// assert_eq!((schedule.fixture(4).round, schedule.fixture(4).players), (1, [2, 0]));
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+use serde::{Deserialize, Serialize};
+
+/// The shape of a tournament.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
-pub struct Schedule {
+pub struct Format {
     /// The number of rounds.
     pub rounds: u32,
-    /// One or two.
-    pub games_per_encounter: u8,
-    /// Whether colours change from each of a pairing's games to the next.
-    pub swaps_colors: bool,
+    /// The games of each pairing in a round.
+    pub games: u32,
+    /// The games that a pairing plays from each opening, if that was asked for. Otherwise it is
+    /// two, as long as they all come out in pairs.
+    pub repeat: Option<u32>,
+    /// Whether only the first few engines meet all the others.
+    pub is_gauntlet: bool,
+    /// How many those are, if not one.
+    pub seeds: Option<usize>,
+    /// Whether colours stay as they are from each of a pairing's games to the next.
+    pub keeps_colors: bool,
     /// Whether a pairing's second player is White first.
     pub is_reversed: bool,
+}
+
+/// The order of games. The pairings take turns to have an *encounter*: a game, or a pair of games
+/// with colours reversed. They all go through the same openings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Schedule {
+    format: Format,
     pairings: Vec<[usize; 2]>,
 }
 
@@ -34,30 +43,70 @@ pub struct Fixture {
     pub game: u64,
     /// Its encounter, from zero.
     pub encounter: u64,
-    /// Its round, from one.
-    pub round: u64,
+    /// Its opening, from zero.
+    pub opening: u64,
     /// Its index in [`Schedule::pairings`].
     pub pairing: usize,
     /// The indices of White and of Black.
     pub players: [usize; 2],
 }
 
-impl Schedule {
-    /// Each player meets every other.
-    pub(crate) fn round_robin(players: usize, rounds: u32) -> Self {
-        Self::gauntlet(players, players, rounds)
+impl Format {
+    /// Whether every game has a partner.
+    pub fn is_paired(&self) -> bool {
+        self.games_per_encounter() == 2 && self.games_per_pairing().is_multiple_of(2)
     }
 
-    /// Each of the first `seeds` players meets every other.
-    pub fn gauntlet(players: usize, seeds: usize, rounds: u32) -> Self {
-        let against_later = |first| (first + 1..players).map(move |second| [first, second]);
-        Self {
-            rounds,
-            games_per_encounter: 2,
-            swaps_colors: true,
-            is_reversed: false,
-            pairings: (0..seeds.min(players)).flat_map(against_later).collect(),
+    pub(crate) fn check(&self, engines: usize) -> Result<(), String> {
+        match self.seeds {
+            Some(_) if !self.is_gauntlet => Err("-seeds needs -tournament gauntlet".into()),
+            Some(seeds) if !(1..=engines).contains(&seeds) => {
+                Err(format!("-seeds {seeds}: there are only {engines} engines"))
+            }
+            _ if self.games_per_pairing() > u32::MAX.into() => {
+                Err("-games: that is too many".into())
+            }
+            _ => Ok(()),
         }
+    }
+
+    fn games_per_pairing(&self) -> u64 {
+        u64::from(self.rounds) * u64::from(self.games)
+    }
+
+    fn games_per_opening(&self) -> u64 {
+        match self.repeat {
+            _ if self.games == 1 => 1,
+            Some(games @ 2..) => games.into(),
+            _ => 2 - self.games_per_pairing() % 2,
+        }
+    }
+
+    fn games_per_encounter(&self) -> u64 {
+        2 - self.games_per_opening() % 2
+    }
+}
+
+impl Default for Format {
+    /// A round robin of game pairs, with no rounds yet.
+    fn default() -> Self {
+        Self {
+            rounds: 0,
+            games: 2,
+            repeat: None,
+            is_gauntlet: false,
+            seeds: None,
+            keeps_colors: false,
+            is_reversed: false,
+        }
+    }
+}
+
+impl Schedule {
+    pub(crate) fn new(format: Format, players: usize) -> Self {
+        let seeds = if format.is_gauntlet { format.seeds.unwrap_or(1) } else { players };
+        let against_later = |first| (first + 1..players).map(move |second| [first, second]);
+        Self { format, pairings: (0..seeds.min(players)).flat_map(against_later).collect() }
     }
 
     /// The players who meet, the lower index first.
@@ -67,39 +116,82 @@ impl Schedule {
 
     /// The number of encounters.
     pub fn encounters(&self) -> u64 {
-        u64::from(self.rounds) * self.pairings.len() as u64
+        self.format.games_per_pairing().div_ceil(self.format.games_per_encounter()) * self.width()
     }
 
     /// The number of games.
     pub fn games(&self) -> u64 {
-        self.encounters() * u64::from(self.games_per_encounter)
+        self.format.games_per_pairing() * self.width()
     }
 
-    /// The numbers of the games of these encounters.
-    pub(crate) fn games_of(&self, encounters: Range<u64>) -> Range<u64> {
-        let first_game = |encounter: u64| {
-            encounter.min(self.encounters()) * u64::from(self.games_per_encounter) + 1
-        };
-        first_game(encounters.start)..first_game(encounters.end)
+    /// The number of openings that it goes through.
+    pub fn openings(&self) -> u64 {
+        self.format.games_per_pairing().div_ceil(self.format.games_per_opening())
     }
 
     /// The game with this number, which must be in the schedule.
     pub fn fixture(&self, game: u64) -> Fixture {
-        let (games, pairings) = (u64::from(self.games_per_encounter), self.pairings.len() as u64);
-        let encounter = (game - 1) / games;
-        let (earlier_rounds, pairing) = (encounter / pairings, (encounter % pairings) as usize);
-        let earlier_meetings = earlier_rounds * games + (game - 1) % games;
-        let mut players = self.pairings[pairing];
-        if (self.swaps_colors && earlier_meetings % 2 == 1) != self.is_reversed {
+        let (size, whole) = (self.format.games_per_encounter(), self.whole_encounters());
+        let (encounter, leg) = match (game - 1).checked_sub(whole * size) {
+            Some(odd_game) => (whole + odd_game, 0),
+            None => ((game - 1) / size, (game - 1) % size),
+        };
+        let (pairing, earlier) = (encounter % self.width(), encounter / self.width() * size + leg);
+        let mut players = self.pairings[pairing as usize];
+        if (!self.format.keeps_colors && earlier % 2 == 1) != self.format.is_reversed {
             players.reverse();
         }
-        Fixture { game, encounter, round: earlier_rounds + 1, pairing, players }
+        let opening = earlier / self.format.games_per_opening();
+        Fixture { game, encounter, opening, pairing: pairing as usize, players }
     }
 
-    /// All but the number of rounds, which a resumed match may change.
-    pub(crate) fn fingerprint(&self) -> String {
-        let Self { games_per_encounter, swaps_colors, is_reversed, .. } = self;
-        let pairings = self.pairings.len();
-        format!("{pairings} of {games_per_encounter}, swap {swaps_colors}, reverse {is_reversed}")
+    /// The numbers of the games of these encounters.
+    pub(crate) fn games_of(&self, encounters: Range<u64>) -> Range<u64> {
+        self.games_before(encounters.start) + 1..self.games_before(encounters.end) + 1
+    }
+
+    pub(crate) fn games_before(&self, encounter: u64) -> u64 {
+        let whole = encounter.min(self.whole_encounters());
+        whole * self.format.games_per_encounter() + encounter.min(self.encounters()) - whole
+    }
+
+    /// All the encounters, less those of a last game that has no partner.
+    fn whole_encounters(&self) -> u64 {
+        self.format.games_per_pairing() / self.format.games_per_encounter() * self.width()
+    }
+
+    fn width(&self) -> u64 {
+        self.pairings.len() as u64
+    }
+}
+
+/// What decides who plays a game of a given number. As a rule, the number of rounds does not.
+impl fmt::Display for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Format { keeps_colors, is_reversed, .. } = self.format;
+        write!(f, "{} with {} games an opening", self.width(), self.format.games_per_opening())?;
+        if self.width() > 1 && self.whole_encounters() < self.encounters() {
+            write!(f, ", {} games in all", self.games())?;
+        }
+        write!(f, ", swap {}, reverse {is_reversed}", !keeps_colors)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_encounters_share_out_the_games_in_order() {
+        for (games, repeat) in (1..8).flat_map(|games| (1..6).map(move |repeat| (games, repeat))) {
+            let format = Format { rounds: 3, games, repeat: Some(repeat), ..Format::default() };
+            let schedule = Schedule::new(format, 3);
+            let of = |encounter| schedule.games_of(encounter..encounter + 1);
+            assert!((0..schedule.encounters()).flat_map(of).eq(1..=9 * u64::from(games)));
+            for fixture in (1..=schedule.games()).map(|game| schedule.fixture(game)) {
+                assert!(of(fixture.encounter).contains(&fixture.game));
+                assert!(fixture.opening < schedule.openings());
+            }
+        }
     }
 }

@@ -1,13 +1,14 @@
 //! One side's results.
 
-use std::ops::Add;
+use std::ops::{Add, AddAssign};
 
 use plyforge_movegen::Color;
 use plyforge_rules::GameResult;
 use plyforge_stats::Counts;
+use serde::Serialize;
 
 /// One side's results, game by game and pair by pair.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Score {
     /// Games won.
@@ -17,8 +18,10 @@ pub struct Score {
     /// Games drawn.
     pub draws: u64,
     /// Pairs that scored 0, ½, 1, 1½ and 2 points.
+    #[serde(skip)]
     pub pairs: [u64; 5],
     /// The pairs in which both games were drawn.
+    #[serde(skip)]
     pub double_draws: u64,
 }
 
@@ -26,6 +29,16 @@ impl Score {
     /// The number of games.
     pub fn games(&self) -> u64 {
         self.wins + self.losses + self.draws
+    }
+
+    /// One for a win, and a half for a draw.
+    pub fn points(&self) -> f64 {
+        self.counts(false).points()
+    }
+
+    /// The points, in percent of the games.
+    pub fn percent(&self) -> f64 {
+        100.0 * self.points() / self.games().max(1) as f64
     }
 
     /// The results as trials: pairs, or single games.
@@ -73,6 +86,12 @@ impl Add for Score {
             pairs: std::array::from_fn(|index| self.pairs[index] + other.pairs[index]),
             double_draws: self.double_draws + other.double_draws,
         }
+    }
+}
+
+impl AddAssign for Score {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use plyforge_movegen::Color;
-use plyforge_stats::{Encounter, Hypothesis, Rating, Sprt, rate};
+use plyforge_stats::{Hypothesis, Sprt};
 
-use crate::{Ending, Plan, Schedule, Score, Summary, score};
+use crate::{Ending, GameSummary, MatchConfig, Schedule, Score, score};
 
 /// The results so far, in memory that does not grow with their number.
 ///
@@ -19,7 +19,7 @@ pub struct Standings {
     /// The encounters before this one are finished and folded in.
     settled: u64,
     /// The finished games of later encounters.
-    waiting: BTreeMap<u64, Summary>,
+    waiting: BTreeMap<u64, GameSummary>,
     /// One for each pairing, of the settled encounters.
     scores: Vec<Score>,
     endings: BTreeMap<Ending, u64>,
@@ -34,14 +34,15 @@ const MAX_PATH_POINTS: usize = 800;
 
 impl Standings {
     /// Before the first game.
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(config: &MatchConfig) -> Self {
+        let schedule = config.schedule();
         Self {
-            schedule: plan.schedule.clone(),
-            sprt: plan.sprt,
-            counts_pairs: plan.counts_pairs(),
+            sprt: config.sprt,
+            counts_pairs: config.counts_pairs(),
             settled: 0,
             waiting: BTreeMap::new(),
-            scores: vec![Score::default(); plan.schedule.pairings().len()],
+            scores: vec![Score::default(); schedule.pairings().len()],
+            schedule,
             endings: BTreeMap::new(),
             plies: 0,
             llr: 0.0,
@@ -52,7 +53,7 @@ impl Standings {
 
     /// Takes a game. One that is known, or is not in the schedule, or comes after the verdict,
     /// changes nothing.
-    pub fn record(&mut self, summary: Summary) {
+    pub fn record(&mut self, summary: GameSummary) {
         if self.open_games().contains(&summary.game) {
             self.waiting.entry(summary.game).or_insert(summary);
         }
@@ -65,6 +66,22 @@ impl Standings {
     pub fn unplayed(&self) -> impl Iterator<Item = u64> + Send + use<> {
         let played: BTreeSet<_> = self.waiting.keys().copied().collect();
         self.open_games().filter(move |game| !played.contains(game))
+    }
+
+    /// Who plays each game.
+    pub fn schedule(&self) -> &Schedule {
+        &self.schedule
+    }
+
+    /// How many more games the match is likely to take.
+    pub fn expected_games_left(&self) -> f64 {
+        let (counts, played) = (self.score(0).counts(self.counts_pairs), self.games_played());
+        let of_test = |test: Sprt| match played {
+            // A small sample says nothing yet of the drift, so the slowest case stands in.
+            ..10 => test.expected_games(test.elos()[0].midpoint(test.elos()[1]), &counts),
+            _ => test.expected_games_left(&counts),
+        };
+        self.sprt.map_or(f64::INFINITY, of_test).min((self.schedule.games() - played) as f64)
     }
 
     /// Whether the SPRT has its verdict, or every game has been played.
@@ -83,10 +100,10 @@ impl Standings {
     }
 
     /// The ratio after so many games, at up to 800 points from the start to the present.
-    pub fn llr_path(&self) -> Vec<(u64, f64)> {
-        let games = u64::from(self.schedule.games_per_encounter);
-        let along = (0..).map(|index| index * self.stride * games).zip(self.path.iter().copied());
-        let present = (self.settled * games, self.llr);
+    pub(crate) fn llr_path(&self) -> Vec<(u64, f64)> {
+        let games = (0..).map(|index| self.schedule.games_before(index * self.stride));
+        let along = games.zip(self.path.iter().copied());
+        let present = (self.schedule.games_before(self.settled), self.llr);
         along.take_while(|point| point.0 < present.0).chain([present]).collect()
     }
 
@@ -95,27 +112,18 @@ impl Standings {
         score::total(player, self.pairings())
     }
 
-    /// Each player's place on one scale, if its results give it one.
-    pub fn ratings(&self) -> Vec<Option<Rating>> {
-        let encounter = |(players, score): (_, Score)| Encounter {
-            players,
-            counts: score.counts(self.counts_pairs),
-        };
-        rate(&self.pairings().map(encounter).collect::<Vec<_>>()).unwrap_or_default()
-    }
-
     /// The games that are finished, whether or not they are scored yet.
     pub fn games_played(&self) -> u64 {
-        self.settled * u64::from(self.schedule.games_per_encounter) + self.waiting.len() as u64
+        self.schedule.games_before(self.settled) + self.waiting.len() as u64
     }
 
     /// The moves that the engines made in them.
-    pub fn plies(&self) -> u64 {
+    pub(crate) fn plies(&self) -> u64 {
         self.plies + self.waiting.values().map(|game| u64::from(game.plies)).sum::<u64>()
     }
 
     /// How they ended.
-    pub fn endings(&self) -> BTreeMap<Ending, u64> {
+    pub(crate) fn endings(&self) -> BTreeMap<Ending, u64> {
         let mut endings = self.endings.clone();
         self.waiting.values().for_each(|game| *endings.entry(game.ending).or_default() += 1);
         endings
@@ -123,13 +131,13 @@ impl Standings {
 
     /// A pairing's first player's results in them.
     pub fn running_score(&self, pairing: usize) -> Score {
-        let of_pairing = |game: &&Summary| self.schedule.fixture(game.game).pairing == pairing;
+        let of_pairing = |game: &&GameSummary| self.schedule.fixture(game.game).pairing == pairing;
         let waiting = self.waiting.values().filter(of_pairing);
         self.scores[pairing] + waiting.map(|game| self.score_of_game(game)).sum()
     }
 
     /// With no SPRT to keep in order, an encounter counts as soon as it is whole.
-    fn pairings(&self) -> impl Iterator<Item = ([usize; 2], Score)> {
+    pub(crate) fn pairings(&self) -> impl Iterator<Item = ([usize; 2], Score)> {
         let early = self.waiting.keys().filter(|_| self.sprt.is_none()).filter_map(|&game| {
             let fixture = self.schedule.fixture(game);
             let is_first = self.games_of(fixture.encounter).start == game;
@@ -155,7 +163,7 @@ impl Standings {
         (score.games() > 0).then(|| score.paired())
     }
 
-    fn score_of_game(&self, summary: &Summary) -> Score {
+    fn score_of_game(&self, summary: &GameSummary) -> Score {
         let [white, black] = self.schedule.fixture(summary.game).players;
         Score::of_game(summary.result, if white < black { Color::White } else { Color::Black })
     }
@@ -163,7 +171,7 @@ impl Standings {
     fn settle(&mut self, score: Score) {
         let games = self.games_of(self.settled);
         let pairing = self.schedule.fixture(games.start).pairing;
-        self.scores[pairing] = self.scores[pairing] + score;
+        self.scores[pairing] += score;
         for game in games.filter_map(|game| self.waiting.remove(&game)) {
             *self.endings.entry(game.ending).or_default() += 1;
             self.plies += u64::from(game.plies);
@@ -193,23 +201,22 @@ impl Standings {
 mod tests {
     use plyforge_rules::GameResult::{BlackWins, Draw, WhiteWins};
     use plyforge_stats::Model;
-    use plyforge_uci::Launch;
 
     use super::*;
-    use crate::Player;
 
     #[test]
     fn the_test_stops_at_one_pair_in_whatever_order_games_finish() {
-        let mut plan = Plan::new(vec![Player::new("", Launch::new("")); 2], 50_000);
-        plan.sprt = Sprt::new(Model::Normalized, [0.0, 3.0], 0.05, 0.05).ok();
+        let mut config = MatchConfig { engines: vec![Default::default(); 2], ..Default::default() };
+        config.format.rounds = 50_000;
+        config.sprt = Sprt::new(Model::Normalized, [0.0, 3.0], 0.05, 0.05).ok();
         let mut random = fastrand::Rng::with_seed(1);
         let game = |game| {
             let result = [WhiteWins, Draw, BlackWins][random.usize(..3)];
-            Summary { game, result, ending: Ending::Checkmate, plies: 1 }
+            GameSummary { game, result, ending: Ending::Checkmate, plies: 1 }
         };
-        let mut games: Vec<_> = (1..=plan.schedule.games()).map(game).collect();
-        let outcome = |games: &[Summary]| {
-            let mut standings = Standings::new(&plan);
+        let mut games: Vec<_> = (1..=config.schedule().games()).map(game).collect();
+        let outcome = |games: &[GameSummary]| {
+            let mut standings = Standings::new(&config);
             for &game in games.iter().flat_map(|game| [game, game]) {
                 standings.record(game);
                 assert!(standings.waiting.len() <= 64 && standings.path.len() < MAX_PATH_POINTS);

@@ -1,16 +1,19 @@
 //! `plyforge elo`.
 
-mod games;
-mod report;
-
+use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result};
+use plyforge_io::Input;
 use plyforge_stats::{Counts, Model, Sprt};
+use plyforge_tournament::{Figures, PlayerResults, RecordedGames};
+use serde::Serialize;
 
-use self::report::Report;
+use crate::commands::matches::TOO_FEW;
 use crate::exit::{Blame, Outcome, Verdict};
-use crate::report::output;
+use crate::report::output::{self, safe};
+use crate::report::progress::Progress;
+use crate::report::table::{Left, Right, Table, counted, grouped};
 
 /// Work out Elo, LOS and an SPRT's state from counts, or ratings from PGN files
 #[derive(Debug, clap::Args)]
@@ -62,6 +65,35 @@ pub(crate) struct Args {
     json: bool,
 }
 
+#[derive(Debug, Serialize)]
+struct Analysis {
+    /// Whose figures these are, against all the others.
+    player: Option<String>,
+    games: u128,
+    points: f64,
+    wins: Option<u64>,
+    losses: Option<u64>,
+    draws: Option<u64>,
+    #[serde(flatten)]
+    figures: Figures,
+    /// The mean length of the whole test if elo0 is true, half way between, and if elo1 is.
+    expected_games: Option<[f64; 3]>,
+    /// If the difference is what the games so far suggest.
+    expected_games_left: Option<f64>,
+    /// The strongest first.
+    players: Vec<Player>,
+}
+
+#[derive(Debug, Serialize)]
+struct Player {
+    name: String,
+    /// On one scale with the others, whose mean is zero.
+    elo: Option<f64>,
+    elo_error: Option<f64>,
+    games: u64,
+    points: f64,
+}
+
 pub(crate) fn run(args: Args) -> Outcome {
     let report = args.report().bad_input()?;
     if args.json { output::json(&report) } else { output::report(&report) }?;
@@ -69,19 +101,135 @@ pub(crate) fn run(args: Args) -> Outcome {
 }
 
 impl Args {
-    fn report(&self) -> Result<Report> {
+    fn report(&self) -> Result<Analysis> {
         let test = |(elo0, elo1)| Sprt::new(self.model, [elo0, elo1], self.alpha, self.beta);
         let test = self.elo0.zip(self.elo1).map(test).transpose()?;
         let games = self.wld.map(|[wins, losses, draws]| Counts::Games([losses, draws, wins]));
         if let Some(counts) = self.penta.map(Counts::Pairs).or(games) {
-            return Ok(Report::of_counts(counts, test));
+            return Ok(Analysis::of_counts(counts, test));
         }
-        let (table, first_white) = games::read(&self.files)?;
-        let name = self.player.as_ref().unwrap_or(&first_white);
-        let player = table.names().iter().position(|known| known == name);
-        let player =
-            player.ok_or_else(|| anyhow!("--player: {name} plays in none of the games"))?;
-        Report::of_table(&table, player, test)
+        let (mut games, bar) = (RecordedGames::default(), Progress::spinner("reading"));
+        for file in &self.files {
+            let input = Input::open(file)?;
+            let name = input.name().to_owned();
+            bar.message(&name);
+            games.read(input, &name).context(name)?;
+        }
+        let results = games.results_of(self.player.as_deref())?;
+        results.warnings.iter().for_each(output::warn);
+        Ok(Analysis::of_player(results, test))
+    }
+}
+
+impl Analysis {
+    fn of_counts(counts: Counts, test: Option<Sprt>) -> Self {
+        let figures = Figures::new(&counts, test.as_ref());
+        let expected_games = |test: Sprt| {
+            let [low, high] = test.elos();
+            [low, low.midpoint(high), high].map(|elo| test.expected_games(elo, &counts).round())
+        };
+        let [losses, draws, wins] = match counts {
+            Counts::Games(games) => games.map(Some),
+            Counts::Pairs(_) => [None; 3],
+        };
+        Self {
+            player: None,
+            games: counts.games(),
+            points: counts.points(),
+            wins,
+            losses,
+            draws,
+            figures,
+            expected_games: test.map(expected_games),
+            expected_games_left: test.map(|test| test.expected_games_left(&counts).round()),
+            players: Vec::new(),
+        }
+    }
+
+    fn of_player(results: PlayerResults, test: Option<Sprt>) -> Self {
+        let PlayerResults { name, score, counts_pairs, ratings, .. } = results;
+        let players = ratings.ranked().into_iter().map(|player| Player {
+            name: player.name.clone(),
+            elo: player.rating,
+            elo_error: player.rating_error,
+            games: player.score.games(),
+            points: player.score.points(),
+        });
+        Self {
+            player: Some(name),
+            wins: Some(score.wins),
+            losses: Some(score.losses),
+            draws: Some(score.draws),
+            players: players.collect(),
+            ..Self::of_counts(score.counts(counts_pairs), test)
+        }
+    }
+
+    fn rating_list(&self) -> Table {
+        let numbers = ["Elo", "+/-", "Games", "Score"].map(|heading| (heading, Right));
+        let mut table = Table::new([("Rank", Right), ("Name", Left)].into_iter().chain(numbers));
+        for (rank, player) in (1..).zip(&self.players) {
+            let [elo, error] = [player.elo, player.elo_error]
+                .map(|number| number.map_or("-".to_owned(), |number| format!("{number:.1}")));
+            let (name, score) = (safe(&player.name), 100.0 * player.points / player.games as f64);
+            let score = format!("{score:.1}%");
+            table.row([format!("{rank}"), name.into(), elo, error, grouped(player.games), score]);
+        }
+        table
+    }
+
+    fn facts(&self) -> Table {
+        let Figures { elo, elo_error, elo_interval: [low, high], nelo, nelo_error, .. } =
+            self.figures;
+        let mut table = Table::new([("", Left), ("", Left)]);
+        let mut row = |name: &str, value: String| table.row([name, &value]);
+        let percent = 100.0 * self.points / (self.games as f64).max(1.0);
+        row("Games", format!("{}, scoring {percent:.2}%", grouped(self.games)));
+        if let (Some(wins), Some(losses), Some(draws)) = (self.wins, self.losses, self.draws) {
+            row("Results", format!("+{wins} -{losses} ={draws}"));
+        }
+        self.figures.penta.inspect(|pairs| row("Pairs", format!("{pairs:?}")));
+        row("Elo", format!("{elo:.2} +/- {elo_error:.2} (95%: {low:.2} to {high:.2})"));
+        row("nElo", format!("{nelo:.2} +/- {nelo_error:.2}"));
+        row("LOS", format!("{:.2}%", 100.0 * self.figures.los));
+        if let (Some(llr), Some([lower, upper])) = (self.figures.llr, self.figures.llr_bounds) {
+            let left = self.expected_games_left.unwrap_or_default();
+            let state = match self.figures.verdict {
+                Some(verdict) => format!("{verdict} is accepted"),
+                None => format!("no verdict yet; about {} to go", counted(left, "game")),
+            };
+            row("LLR", format!("{llr:.2} ({lower:.2}, {upper:.2}): {state}"));
+        }
+        if let Some([at_h0, between, at_h1]) = self.expected_games.map(|games| games.map(grouped)) {
+            row(
+                "Length",
+                format!("on average {at_h0} games at elo0, {at_h1} at elo1, {between} between"),
+            );
+        }
+        table
+    }
+}
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_list = self.players.len() > 2;
+        if is_list {
+            write!(f, "{}", self.rating_list())?;
+            writeln!(f, "The ratings average 0, and the errors are 95% intervals.")?;
+            if self.players.iter().any(|player| player.elo.is_none()) {
+                writeln!(f, "A rating needs points both won from and lost to the rated players.")?;
+            }
+            writeln!(f)?;
+        }
+        if let Some(name) = &self.player {
+            let other = self.players.iter().find(|other| other.name != *name).filter(|_| !is_list);
+            writeln!(f, "{} vs {}", safe(name), safe(other.map_or("the rest", |o| &o.name)))?;
+        }
+        write!(f, "{}", self.facts())?;
+        if self.figures.too_few_games {
+            writeln!(f, "{TOO_FEW}")?;
+        }
+        Ok(())
     }
 }
 

@@ -3,21 +3,20 @@
 mod commentary;
 mod html;
 pub(super) mod job;
-mod report;
-mod request;
-mod session;
-mod state;
 mod text;
 
-use anyhow::anyhow;
+use std::ops::{ControlFlow, Deref};
+use std::sync::atomic::Ordering;
 
-pub(crate) use self::report::{Figures, Report};
-pub(crate) use self::request::Request;
-use self::request::Shown;
-use self::session::Session;
+use plyforge_tournament::{Error, Flags, Match, MatchResult, Notice, Openings};
+use plyforge_uci::Launch;
+use serde::Serialize;
+
+use self::commentary::{Commentary, Shown};
+pub(crate) use self::text::TOO_FEW;
 use crate::exit::{Blame, Failure, Outcome, Verdict};
-use crate::report::files::{self, OutputFile};
-use crate::report::output;
+use crate::interrupt;
+use crate::report::{files, output};
 
 /// Play engines against each other, with fastchess's flags
 #[derive(Debug, clap::Args)]
@@ -26,6 +25,15 @@ pub(crate) struct Args {
     #[arg(hide = true, trailing_var_arg = true, allow_hyphen_values = true)]
     words: Vec<String>,
 }
+
+/// A match's result, to be shown as fastchess's block of figures, as JSON or as a page.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub(crate) struct Report(pub(crate) MatchResult);
+
+/// A match between two engines that another command has chosen.
+#[derive(Debug)]
+pub(crate) struct Request(Flags);
 
 const USAGE: &str = "\
 plyforge match BASE NEW [FLAGS]
@@ -44,14 +52,18 @@ pub(crate) fn run(args: Args) -> Outcome {
     if asks_for(&["-version", "--version", "-v", "--v"]) {
         return output::line(VERSION).map(|()| Verdict::Pass);
     }
-    let (request, resumed) = state::resolve(&args.words)?;
-    let page = OutputFile::optional(request.display.html.as_deref())?;
-    let page_is_printed = files::one_is_printed([("--html", &page)], request.display.json)?;
-    let shown = if page_is_printed { Shown::Nothing } else { request.shown() };
-    let (report, outcome) = Session::run(&request, resumed, shown)?;
+    let flags = Flags::parse(&args.words).map_err(failure)?;
+    let chosen = Match::new(&flags).map_err(failure)?;
+    let config = chosen.config();
+    files::claim(|claims| chosen.claim_files(claims))?;
+    let page = config.reporting.html.as_ref().map(|path| config.path(path));
+    let page = files::output("--html", page.as_deref(), files::PAGE)?;
+    let is_silent = files::one_is_printed([("--html", &page)], flags.json)? || flags.json;
+    let shown = if is_silent { Shown::Nothing } else { Shown::for_terminal(&config.reporting) };
+    let (report, outcome) = play(chosen, shown)?;
 
     // The page comes last, so that a failure to write it cannot lose the result.
-    let printed = if request.display.json { output::json(&report) } else { Ok(()) };
+    let printed = if flags.json { output::json(&report) } else { Ok(()) };
     if let Some(page) = page {
         page.write(report.html_page().cannot_run()?)?;
     }
@@ -60,9 +72,76 @@ pub(crate) fn run(args: Args) -> Outcome {
 
 /// Plays a match for another command, with nothing on standard output.
 pub(crate) fn play_quietly(request: &Request) -> Result<Report, Failure> {
-    match Session::run(request, None, Shown::Nothing)? {
+    match play(Match::new(&request.0).map_err(failure)?, Shown::Nothing)? {
         (report, Ok(Verdict::Pass)) => Ok(report),
-        (_, Ok(Verdict::Fail)) => Err(anyhow!("the match stopped before its end")).cannot_run(),
+        (_, Ok(_)) => Err(anyhow::anyhow!("the match stopped before its end")).cannot_run(),
         (_, Err(failure)) => Err(failure),
+    }
+}
+
+/// Once play has begun there is a report, however the match ends.
+fn play(chosen: Match, shown: Shown) -> Result<(Report, Outcome), Failure> {
+    let stop = interrupt::watch()?;
+    let mut session = chosen.start(move || stop.load(Ordering::Relaxed)).map_err(failure)?;
+    tell(session.notices());
+    let (mut commentary, mut printed) = (Commentary::new(&session, shown), Ok(()));
+    let played = session.play(|event, standings| match commentary.hear(event, standings) {
+        Ok(()) => ControlFlow::Continue(()),
+        Err(failure) => {
+            printed = Err(failure);
+            ControlFlow::Break(())
+        }
+    });
+    let report = Report(session.result());
+    commentary.conclude(&report)?;
+    let outcome = printed.and_then(|()| match played {
+        Ok(()) => Ok(Verdict::Pass),
+        Err(error) if error.is_fault() => {
+            output::error(error);
+            Ok(Verdict::Fail)
+        }
+        Err(error) => Err(failure(error)),
+    });
+    if let Some(path) = session.resumable_from() {
+        let path = output::quote(&path.to_string_lossy());
+        output::note(format_args!("to go on, run: plyforge match --resume {path}"));
+    }
+    Ok((report, outcome))
+}
+
+/// The exit code that a match's error deserves.
+pub(crate) fn failure(error: Error) -> Failure {
+    let blame = if error.is_bad_input() { Failure::BadInput } else { Failure::CannotRun };
+    blame(error.into())
+}
+
+pub(crate) fn tell(notices: &[Notice]) {
+    for notice in notices {
+        match notice {
+            Notice::Note(text) => output::note(text),
+            Notice::Warning(text) => output::warn(text),
+        }
+    }
+}
+
+impl Request {
+    /// The short form, with these flags of `plyforge match`.
+    pub(crate) fn between(base: Launch, new: Launch, flags: &[String]) -> Result<Self, Failure> {
+        Flags::between(&base, &new, flags).map(Self).map_err(failure)
+    }
+
+    /// Finds a slip in the flags or the book, and claims the match's files. Call it once.
+    pub(crate) fn plan(&self) -> Result<(), Failure> {
+        let chosen = Match::new(&self.0).map_err(failure)?;
+        files::claim(|claims| chosen.claim_files(claims))?;
+        Openings::load(chosen.config()).map(drop).map_err(failure)
+    }
+}
+
+impl Deref for Report {
+    type Target = MatchResult;
+
+    fn deref(&self) -> &MatchResult {
+        &self.0
     }
 }

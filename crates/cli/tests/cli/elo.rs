@@ -35,6 +35,12 @@ fn counts_give_fishtests_figures() {
 }
 
 #[test]
+fn a_test_in_progress_says_how_far_it_has_to_go() {
+    let ran = plyforge("elo --penta 20,180,520,210,25 --elo0 0 --elo1 5".split(' '));
+    insta::assert_snapshot!(ran.exits(0).stdout);
+}
+
+#[test]
 fn a_tiny_sample_is_called_one_and_gives_no_nan() {
     for penta in ["0,0,0,0,0", "0,0,0,0,3", "[0, 0, 500, 0, 0]"] {
         let ran = plyforge(["elo", "--penta", penta, "--elo0", "0", "--elo1", "5"]);
@@ -89,5 +95,5 @@ fn several_players_get_a_rating_list() {
         assert!(player["elo_error"].as_f64().unwrap() > 100.0);
     }
     assert_eq!(report["players"][3]["elo"], json!(null));
-    plyforge_reading(pgn.concat(), ["elo", "-"]).exits(0).prints("1  a      400.0");
+    insta::assert_snapshot!(plyforge_reading(pgn.concat(), ["elo", "-"]).exits(0).stdout);
 }

@@ -2,10 +2,13 @@
 
 mod faults;
 mod flags;
+#[cfg(unix)]
+mod identity;
 mod resume;
 mod rules;
 #[cfg(unix)]
 mod signals;
+mod version_1;
 
 use std::fs;
 use std::path::PathBuf;
@@ -61,6 +64,10 @@ impl Venue {
     }
 }
 
+fn untimed(stdout: &str) -> &str {
+    stdout.split_once("Total Time: ").unwrap().0
+}
+
 #[test]
 fn the_lines_are_those_that_scripts_parse() {
     let venue = Venue::new();
@@ -69,21 +76,87 @@ fn the_lines_are_those_that_scripts_parse() {
         "-engine name=dev nodes=2000 -engine name=base nodes=1000 \
          -each cmd=PUPPET arg=moves=e2e4,f7f6,d2d4,g7g5,d1h5 -rounds 1 -sprt elo0=0 elo1=5",
     );
-    let ran = ran.exits(0).prints(
-        "Started game 1 of 2 (dev vs base)\n\
-         Finished game 1 (dev vs base): 1-0 {White mates}\n\
-         Started game 2 of 2 (base vs dev)\n\
-         Finished game 2 (base vs dev): 1-0 {White mates}\n\
-         --------------------------------------------------\n\
-         Results of dev vs base (2000 nodes - 1000 nodes, 1t, 16MB):\n\
-         Elo: 0.00 +/- ",
+    insta::assert_snapshot!(untimed(&ran.exits(0).stdout));
+}
+
+#[test]
+fn each_rendering_of_a_result_stays_as_it_is() {
+    let venue = Venue::new();
+    let words = format!(
+        "{RIVALS} -maxmoves 30 -openings file=book.pgn -rounds 3 -ratinginterval 4 \
+         -sprt elo0=0 elo1=10"
     );
-    let ran = ran.prints(
-        "LOS: 50.00 %, DrawRatio: 100.00 %, PairsRatio: n/a\n\
-         Games: 2, Wins: 1, Losses: 1, Draws: 0, Points: 1.0 (50.00 %)\n\
-         Ptnml(0-2): [0, 0, 1, 0, 0], WL/DD Ratio: n/a\n",
+    let ran = venue.play(&format!("{words} -output format=cutechess")).exits(0);
+    insta::assert_snapshot!("cutechess", untimed(&ran.stdout));
+    let ran = venue.play(&format!("{words} --json --html page.html")).exits(0);
+    let long_fraction = regex_lite::Regex::new(r"(\.\d{6})\d+").unwrap();
+    insta::assert_snapshot!("json", long_fraction.replace_all(&ran.stdout, "$1"));
+
+    // A test with no verdict is neither green nor passed.
+    let page = venue.read("page.html");
+    assert!(page.contains("<h2 class=\"\">No verdict after 6 games") && !page.contains("Passed"));
+}
+
+#[test]
+fn a_game_is_written_with_fastchesss_tags_and_comments() {
+    let venue = Venue::new();
+    let words = "-each cmd=PUPPET depth=1 arg=moves=f2f3,e7e5,g2g4,d8h4 -rounds 1 -games 1 \
+                 -engine name=a -engine name=b -pgnout file=g.pgn nodes=true pv=true";
+    venue.play(words).exits(0);
+    let times = regex_lite::Regex::new(r#"(Date|Duration|Time) ".*"|\d\.\d{3}s"#).unwrap();
+    insta::assert_snapshot!(times.replace_all(&venue.read("g.pgn"), "$1 …"));
+}
+
+#[test]
+fn the_terminal_the_page_and_the_json_have_one_set_of_ratings() {
+    let venue = Venue::new();
+    let words = "-engine name=a -engine name=b arg=style=greedy -engine name=c \
+                 -engine name=d arg=fault=illegal arg=at=40 -each cmd=PUPPET nodes=1 -maxmoves 30 \
+                 -tournament gauntlet -openings file=book.pgn -rounds 8 --html page.html";
+    let stdout = venue.play(words).exits(0).stdout;
+    let table = &stdout[stdout.rfind("Rank").unwrap()..stdout.rfind("\nThere").unwrap()];
+    insta::assert_snapshot!(table);
+    let cells =
+        |row: &str| Vec::from_iter(row.split_whitespace().skip(1).take(3).map(String::from));
+    let shown = Vec::from_iter(table.lines().skip(1).map(cells));
+    let row = regex_lite::Regex::new(
+        r#"<tr><td>([a-d])</td><td class="number">(.*?)</td><td class="number">(.*?)<"#,
     );
-    ran.prints(" (-2.94, 2.94) [0.00, 5.00]\nThere are too few").prints("\nFinished match\n");
+    let (row, page) = (row.unwrap(), venue.read("page.html"));
+    assert_eq!(shown, Vec::from_iter(row.captures_iter(&page).map(|row| row.extract::<3>().1)));
+
+    let report = venue.play("--resume --json").exits(0).json();
+    let rating = |name: &str| {
+        let mut players = report["players"].as_array().unwrap().iter();
+        players.find(|player| player["name"] == name).unwrap()["rating"].as_f64().unwrap()
+    };
+    assert!(shown.iter().all(|row| format!("{:.2}", rating(&row[0])) == row[1]));
+    assert!(shown.is_sorted_by_key(|row| -rating(&row[0])));
+}
+
+#[test]
+fn an_odd_number_of_games_repeats_its_openings_when_asked() {
+    let venue = Venue::new();
+    let fens = ["R3", "Q3", "1R2"].map(|rank| format!("4k3/8/8/8/8/8/8/{rank}K3 w - - 0 1"));
+    venue.write("book.epd", fens.join("\n"));
+    let rest = "-maxmoves 1 -openings file=book.epd -pgnout file=g.pgn";
+    venue.play(&format!("{RIVALS} -games 5 -repeat {rest}")).exits(0).prints("Games: 5,");
+    assert_eq!(venue.tags("g.pgn", "FEN"), [0, 0, 1, 1, 2].map(|index| fens[index].clone()));
+    assert_eq!(venue.tags("g.pgn", "White"), ["dev", "base", "dev", "base", "dev"]);
+}
+
+#[test]
+fn a_seed_gives_the_same_generated_openings_in_every_release() {
+    let venue = Venue::new();
+    let words = "-games 1 -rounds 4 -srand 1 -maxmoves 1 -pgnout file=g.pgn";
+    for variant in ["standard", "fischerandom"] {
+        venue
+            .play(&format!("{RIVALS} {words} -openings format=generated -variant {variant}"))
+            .exits(0);
+    }
+    let pgn = venue.read("g.pgn").replace('\n', " ").replace(" {book}", "");
+    let lines = pgn.split("  1. ").skip(1).map(|moves| moves.split(" 5. ").next().unwrap());
+    insta::assert_snapshot!(lines.collect::<Vec<_>>().join("\n"));
 }
 
 #[test]

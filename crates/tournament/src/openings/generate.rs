@@ -1,36 +1,52 @@
 //! Making up openings that are varied, natural and level.
-
-use std::sync::Arc;
+//!
+//! A saved match holds only its seed, so what this module gives for a seed must never change.
 
 use fastrand::Rng;
-use plyforge_movegen::PieceKind::{Bishop, Knight, Pawn, Queen};
-use plyforge_movegen::{Color, Move, Position, Square};
+use plyforge_movegen::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
+use plyforge_movegen::{Color, Move, Piece, Position, Square};
 use plyforge_notation::chess960_start;
+use plyforge_search::{Control, Request, Searcher};
+use serde::{Deserialize, Serialize};
 
 use super::Opening;
 
-#[derive(Clone)]
+/// What tells whether a generated line is level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Judge {
+    /// A shallow search of material and centralisation, which owes nothing to any engine.
+    #[default]
+    Material,
+    /// The engine of Plyforge 0.1.0, by which the matches saved in version 1 chose theirs.
+    Engine010,
+}
+
+#[derive(Debug)]
 pub(super) struct Generator {
     pub(super) seed: u64,
     pub(super) plies: usize,
     pub(super) is_chess960: bool,
-    pub(super) evaluate: Arc<dyn Fn(&Position) -> i32 + Send + Sync>,
+    pub(super) judge: Judge,
 }
 
 /// The largest lead, in centipawns, that counts as level.
 const LEVEL: u32 = 40;
 const TRIES: usize = 100;
+const MATE: i32 = 30_000;
+const CAPTURE_PLIES: i32 = 6;
 
 impl Generator {
-    /// The first level line for this round, or else the most level of all that were tried.
-    pub(super) fn opening(&self, round: u64) -> Opening {
-        let mut random = Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ round).fork();
+    /// The first level line with this index, or else the most level of all that were tried.
+    pub(super) fn opening(&self, index: u64) -> Opening {
+        let mut random = Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ (index + 1)).fork();
         let start = self.is_chess960.then(|| chess960_start(random.u16(..960))).flatten();
         let start = start.map_or(Position::START, Position::into_chess960);
-        let mut best = (u32::MAX, Opening { start, moves: Box::default() });
+        let mut best = (u32::MAX, Opening::at(start));
         for _ in 0..TRIES {
             let Some(opening) = self.line(start, &mut random) else { continue };
-            let lead = (self.evaluate)(&opening.end()).unsigned_abs();
+            let lead = self.judge.score(&opening.end()).unsigned_abs();
             if lead < best.0 {
                 best = (lead, opening);
             }
@@ -50,6 +66,68 @@ impl Generator {
         };
         let moves = (0..self.plies).map(next_move).collect::<Option<_>>()?;
         (!position.is_check() && position.has_legal_move()).then_some(Opening { start, moves })
+    }
+}
+
+impl Judge {
+    /// In centipawns, for the side to move.
+    fn score(self, position: &Position) -> i32 {
+        if self == Self::Material {
+            return negamax(position, 2, -MATE, MATE);
+        }
+        // The fixtures of version 1 fail as soon as the search or its network changes. This call
+        // must then go to release 0.1.0 of both crates, and not follow them.
+        let mut request = Request::new(*position);
+        request.limits.nodes = Some(5000);
+        let Ok(mut searcher) = Searcher::new(1) else { return i32::MAX };
+        let report = searcher.search(&request, &Control::new(), |_| {});
+        report.lines.first().map_or(i32::MAX, |line| line.score.centipawns())
+    }
+}
+
+/// Every move to `depth`, then captures for a few plies more. The order of moves changes the time
+/// that it takes, and never the score.
+fn negamax(position: &Position, depth: i32, mut alpha: i32, beta: i32) -> i32 {
+    let mut moves = Vec::from_iter(position.legal_moves());
+    if moves.is_empty() {
+        return if position.is_check() { -MATE } else { 0 };
+    }
+    if depth <= 0 {
+        alpha = alpha.max(evaluate(position));
+        moves.retain(|&mv| depth > -CAPTURE_PLIES && position.is_capture(mv));
+    }
+    moves.sort_by_key(|&mv| (-position.captured(mv).map_or(0, value), value(mv.kind())));
+    for mv in moves {
+        if alpha >= beta {
+            break;
+        }
+        alpha = alpha.max(-negamax(&position.after(mv), depth - 1, -beta, -alpha));
+    }
+    alpha
+}
+
+fn evaluate(position: &Position) -> i32 {
+    let worth = |(square, piece): (Square, Piece)| {
+        let [file, rank] = [square.file().index(), square.rank().index()].map(|at| at.min(7 - at));
+        let centralisation = match piece.kind {
+            Pawn => 4 * file * rank,
+            Knight => 8 * (file + rank),
+            Bishop => 5 * (file + rank),
+            _ => 0,
+        };
+        let worth = value(piece.kind) + centralisation as i32;
+        if piece.color == position.side_to_move() { worth } else { -worth }
+    };
+    position.board().iter().map(worth).sum()
+}
+
+fn value(kind: PieceKind) -> i32 {
+    match kind {
+        Pawn => 100,
+        Knight | Bishop => 320,
+        Rook => 500,
+        Queen => 950,
+        King => 0,
     }
 }
 

@@ -5,7 +5,7 @@ use minijinja::{Value, context};
 use plyforge_stats::Hypothesis;
 use serde::Serialize;
 
-use super::{Figures, Report};
+use super::{Report, TOO_FEW, text};
 use crate::report::html;
 use crate::report::table::grouped;
 
@@ -30,7 +30,8 @@ struct Bar {
 
 impl Report {
     pub(super) fn html_page(&self) -> Result<String> {
-        let names: Vec<_> = self.players.iter().map(|player| player.name.as_str()).collect();
+        let names: Vec<_> =
+            self.ratings.players().iter().map(|player| player.name.as_str()).collect();
         let title = if names.len() == 2 { names.join(" vs ") } else { "Tournament".to_owned() };
         let section = Value::from_safe_string(self.html_section()?);
         html::page(&title, "<h1>{{ title }}</h1>\n{{ section }}", context! { title, section })
@@ -51,9 +52,9 @@ impl Report {
         let values = context! {
             headline => self.headline(),
             class,
-            first => self.players[0].name,
+            first => self.ratings.players()[0].name,
             facts => self.facts(),
-            too_few => self.figures.too_few_games.then_some(Figures::TOO_FEW),
+            too_few => self.figures.too_few_games.then_some(TOO_FEW),
             chart => self.chart(),
             ratings => self.rating_rows(),
             pairs => bars(pairs.collect()),
@@ -63,11 +64,11 @@ impl Report {
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {
-        let (figures, first) = (&self.figures, &self.players[0]);
-        let [wins, losses, draws] = [self.wins, self.losses, self.draws].map(grouped);
-        let score = format!("{wins} won, {losses} lost, {draws} drawn ({:.1}%)", first.percent());
+        let (figures, score) = (&self.figures, &self.score);
+        let [wins, losses, draws] = [score.wins, score.losses, score.draws].map(grouped);
+        let score = format!("{wins} won, {losses} lost, {draws} drawn ({:.1}%)", score.percent());
         let mut facts = vec![("Conditions", self.conditions.clone())];
-        if self.players.len() == 2 {
+        if self.ratings.players().len() == 2 {
             facts.extend([
                 ("Games", score),
                 ("Elo", format!("{:+.1} ± {:.1} (95%)", figures.elo, figures.elo_error)),
@@ -82,12 +83,11 @@ impl Report {
     }
 
     fn rating_rows(&self) -> Vec<[String; 5]> {
-        let mut players = Vec::from_iter(self.players.iter().filter(|_| self.players.len() > 2));
-        players.sort_by(|one, other| other.percent().total_cmp(&one.percent()));
-        let rows = players.into_iter().map(|player| {
-            let elo = player.rating.map_or("–".to_owned(), |elo| format!("{elo:+.0}"));
-            let error = player.rating_error.map_or(String::new(), |error| format!("± {error:.0}"));
-            let (games, percent) = (grouped(player.score.games()), player.percent());
+        let players =
+            self.ratings.ranked().into_iter().filter(|_| self.ratings.players().len() > 2);
+        let rows = players.map(|player| {
+            let [elo, error] = [player.rating, player.rating_error].map(text::rating);
+            let (games, percent) = (grouped(player.score.games()), player.score.percent());
             [player.name.clone(), elo, error, games, format!("{percent:.1}%")]
         });
         rows.collect()

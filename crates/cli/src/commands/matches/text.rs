@@ -3,23 +3,24 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use plyforge_stats::Counts;
-use plyforge_tournament::{Introduction, Plan, Standings};
+use plyforge_stats::{Counts, Hypothesis, Model};
+use plyforge_tournament::{Figures, MatchConfig, Score, Standings};
 
-use super::report::Standing;
-use super::{Figures, Report};
+use super::Report;
 use crate::report::output::safe;
-use crate::report::table::{Left, Right, Table, elapsed};
+use crate::report::table::{Left, Right, Table, counted, elapsed};
 
+pub(crate) const TOO_FEW: &str =
+    "There are too few games, or their results are too alike, to trust these figures.";
 const RULE: &str = "--------------------------------------------------";
 
 /// fastchess's block of figures.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{RULE}")?;
-        match &self.players[..] {
-            [first, second] => self.write_duel(first, second, f)?,
-            players => f.write_str(&ranking(players))?,
+        match self.ratings.players() {
+            [first, second] => self.write_duel([&first.name, &second.name], f)?,
+            _ => write!(f, "{}", self.ranking())?,
         }
         if let (Some(test), Some(llr)) = (self.test, self.figures.llr) {
             let ([lower, upper], [elo0, elo1]) = (test.bounds(), test.elos());
@@ -29,70 +30,131 @@ impl fmt::Display for Report {
                 "LLR: {llr:.2} ({percent:.1}%) ({lower:.2}, {upper:.2}) [{elo0:.2}, {elo1:.2}]"
             )?;
         }
-        if self.players.iter().any(|player| player.counts.is_too_few()) {
-            writeln!(f, "{}", Figures::TOO_FEW)?;
+        if self.ratings.players().iter().any(|player| self.counts(&player.score).is_too_few()) {
+            writeln!(f, "{TOO_FEW}")?;
         }
         writeln!(f, "{RULE}")
     }
 }
 
 impl Report {
-    fn write_duel(
-        &self,
-        first: &Standing,
-        second: &Standing,
-        f: &mut fmt::Formatter<'_>,
-    ) -> fmt::Result {
-        let (estimate, score) = (first.counts.estimate(), first.score);
-        let [one, other, conditions] =
-            [&first.name, &second.name, &self.conditions].map(|t| safe(t));
+    /// The result in a sentence.
+    pub(crate) fn headline(&self) -> String {
+        let [first, second] = [0, 1].map(|index| safe(&self.ratings.players()[index].name));
+        let games = counted(self.games, "game");
+        let Figures { elo, elo_error, too_few_games, .. } = self.figures;
+        let seeks_gain = self.test.map(|test| test.elos()[0] >= 0.0);
+        match (self.verdict(), seeks_gain) {
+            _ if self.ratings.players().len() > 2 => {
+                format!(
+                    "{} played {}.",
+                    counted(self.ratings.players().len(), "engine"),
+                    counted(self.games_played, "game")
+                )
+            }
+            (Some(Hypothesis::H1), Some(true)) => {
+                format!("Passed after {games}: {first} is stronger than {second}.")
+            }
+            (Some(Hypothesis::H0), Some(true)) => {
+                format!("Failed after {games}: {first} did not show the gain over {second}.")
+            }
+            (Some(Hypothesis::H1), _) => {
+                format!("Passed after {games}: {first} holds up against {second}.")
+            }
+            (Some(Hypothesis::H0), _) => {
+                format!("Failed after {games}: {first} falls short of {second}.")
+            }
+            (None, Some(_)) => format!("No verdict after {games}: the test needs more."),
+            (None, None) if too_few_games => format!("After {games}, there are too few to tell."),
+            (None, None) => {
+                format!(
+                    "After {games}, {first} is {elo:+.1} +/- {elo_error:.1} Elo against {second}."
+                )
+            }
+        }
+    }
+
+    /// What is about to be played.
+    pub(super) fn introduction(&self) -> String {
+        let [first, second] = [0, 1].map(|index| safe(&self.ratings.players()[index].name));
+        let test = self.hypotheses().map(|test| format!("\nSPRT of {test}; Ctrl-C stops it"));
+        format!("{first} vs {second} ({}){}", safe(&self.conditions), test.unwrap_or_default())
+    }
+
+    /// `0 against 5 nElo`.
+    pub(super) fn hypotheses(&self) -> Option<String> {
+        let test = self.test?;
+        let unit = if test.model() == Model::Normalized { "nElo" } else { "Elo" };
+        Some(format!("{} against {} {unit}", test.elos()[0], test.elos()[1]))
+    }
+
+    fn write_duel(&self, [one, other]: [&str; 2], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (score, estimate) = (self.score, self.counts(&self.score).estimate());
+        let [one, other, conditions] = [one, other, &self.conditions].map(safe);
         writeln!(f, "Results of {one} vs {other} ({conditions}):")?;
         let [elo, nelo] = [estimate.elo, estimate.nelo].map(hundredths);
         let (error, plain_error) = (estimate.elo_error, estimate.nelo_plain_error);
         writeln!(f, "Elo: {elo} +/- {error:.2}, nElo: {nelo} +/- {plain_error:.2}")?;
-        write!(f, "LOS: {:.2} %, DrawRatio: {:.2} %", 100.0 * estimate.los, first.draw_percent())?;
+        write!(
+            f,
+            "LOS: {:.2} %, DrawRatio: {:.2} %",
+            100.0 * estimate.los,
+            self.draw_percent(&score)
+        )?;
         let [lost, behind, level, ahead, won] = score.pairs;
-        let is_paired = matches!(first.counts, Counts::Pairs(_));
-        if is_paired {
+        if self.counts_pairs {
             write!(f, ", PairsRatio: {}", ratio(ahead + won, lost + behind))?;
         }
-        let Self { games, wins, losses, draws, .. } = self;
+        let (games, Score { wins, losses, draws, .. }) = (self.games, score);
         write!(f, "\nGames: {games}, Wins: {wins}, Losses: {losses}, Draws: {draws}, ")?;
-        writeln!(f, "Points: {:.1} ({:.2} %)", first.counts.points(), first.percent())?;
-        if is_paired {
+        writeln!(f, "Points: {:.1} ({:.2} %)", score.points(), score.percent())?;
+        if self.counts_pairs {
             let ratio = ratio(level - score.double_draws, score.double_draws);
             writeln!(f, "Ptnml(0-2): {:?}, WL/DD Ratio: {ratio}", score.pairs)?;
         }
         Ok(())
     }
-}
 
-impl Standing {
-    pub(super) fn percent(&self) -> f64 {
-        100.0 * self.counts.points() / self.score.games().max(1) as f64
+    /// Each engine's rating, and its results against the field, best first.
+    fn ranking(&self) -> Table {
+        let numbers = ["Elo", "+/-", "nElo", "+/-", "Games", "Score", "Draw", "Ptnml(0-2)"];
+        let columns = [("Rank", Right), ("Name", Left)];
+        let mut table = Table::new(columns.into_iter().chain(numbers.map(|name| (name, Right))));
+        for (rank, player) in (1..).zip(self.ratings.ranked()) {
+            let (score, estimate) = (&player.score, self.counts(&player.score).estimate());
+            let mut row = vec![format!("{rank}"), safe(&player.name).into_owned()];
+            row.extend([player.rating, player.rating_error].map(rating));
+            row.extend([estimate.nelo, estimate.nelo_plain_error].map(hundredths));
+            row.push(score.games().to_string());
+            row.extend([score.percent(), self.draw_percent(score)].map(|it| format!("{it:.1}%")));
+            row.extend(self.counts_pairs.then(|| format!("{:?}", score.pairs)));
+            table.row(row);
+        }
+        table
+    }
+
+    fn counts(&self, score: &Score) -> Counts {
+        score.counts(self.counts_pairs)
     }
 
     /// Of the trials, be they pairs or games, that were level.
-    fn draw_percent(&self) -> f64 {
-        let level_games = match self.counts {
-            Counts::Pairs(pairs) => 2 * pairs[2],
-            Counts::Games(games) => games[1],
-        };
-        100.0 * level_games as f64 / self.score.games().max(1) as f64
+    fn draw_percent(&self, score: &Score) -> f64 {
+        let level_games = if self.counts_pairs { 2 * score.pairs[2] } else { score.draws };
+        100.0 * level_games as f64 / score.games().max(1) as f64
     }
 }
 
 pub(super) fn cutechess_figures(report: &Report) -> String {
-    let (figures, first) = (&report.figures, &report.players[0]);
-    let mut text = match report.players.len() {
+    let figures = &report.figures;
+    let mut text = match report.ratings.players().len() {
         2 => format!(
             "Elo difference: {} +/- {:.2}, LOS: {:.2} %, DrawRatio: {:.2} %\n",
             hundredths(figures.elo),
             figures.elo_error,
             100.0 * figures.los,
-            first.draw_percent()
+            report.draw_percent(&report.score)
         ),
-        _ => ranking(&report.players),
+        _ => report.ranking().to_string(),
     };
     if let (Some(llr), Some([lower, upper])) = (figures.llr, figures.llr_bounds) {
         let percent = 100.0 * llr / if llr < 0.0 { lower } else { upper };
@@ -104,16 +166,16 @@ pub(super) fn cutechess_figures(report: &Report) -> String {
         text.extend([&verdict.unwrap_or_default(), "\n"]);
     }
     if figures.too_few_games {
-        text.extend([Figures::TOO_FEW, "\n"]);
+        text.extend([TOO_FEW, "\n"]);
     }
     text
 }
 
-pub(super) fn score_line(plan: &Plan, standings: &Standings, pairing: usize) -> String {
-    let names = plan.schedule.pairings()[pairing].map(|player| safe(&plan.players[player].name));
+pub(super) fn score_line(config: &MatchConfig, standings: &Standings, pairing: usize) -> String {
+    let names = standings.schedule().pairings()[pairing].map(|at| safe(&config.engines[at].name));
     let score = standings.running_score(pairing);
     let (wins, losses, draws, games) = (score.wins, score.losses, score.draws, score.games());
-    let share = score.counts(false).points() / games.max(1) as f64;
+    let share = score.percent() / 100.0;
     format!("Score of {}: {wins} - {losses} - {draws}  [{share:.3}] {games}\n", names.join(" vs "))
 }
 
@@ -133,66 +195,35 @@ pub(super) fn closing(report: &Report, time: Duration) -> String {
     text + &format!("Total Time: {hours:02}:{minutes:02}:{seconds:02} (hours:minutes:seconds)\n")
 }
 
-/// `2000 nodes - 1000 nodes, 1t, 16MB, book.epd`.
-pub(super) fn conditions(plan: &Plan, engines: &[Introduction], book: Option<String>) -> String {
-    let one_or_each = |mut values: Vec<String>| {
-        values.dedup();
-        Some(values.join(" - ")).filter(|text| !text.is_empty())
-    };
-    let option = |value: fn(&Introduction) -> &Option<String>, unit| {
-        let show = |engine| value(engine).as_ref().map_or("NULL".into(), |n| format!("{n}{unit}"));
-        one_or_each(engines.iter().map(show).collect())
-    };
-    let limits = one_or_each(plan.players.iter().map(|player| player.limits.to_string()).collect());
-    let parts = [limits, option(|e| &e.threads, "t"), option(|e| &e.hash, "MB"), book];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-}
-
 /// `+12 -8 =20  Elo +34.9 +/- 76.1  LLR 0.21 of 2.94  ETA 12 min 03 s`.
-pub(super) fn live_line(plan: &Plan, standings: &Standings, pace: Option<Duration>) -> String {
+pub(super) fn live_line(
+    config: &MatchConfig,
+    standings: &Standings,
+    pace: Option<Duration>,
+) -> String {
     let score = standings.score(0);
-    let (counts, played) = (score.counts(plan.counts_pairs()), standings.games_played());
-    let mut games_left = (plan.schedule.games() - played) as f64;
+    let (counts, played) = (score.counts(config.counts_pairs()), standings.games_played());
     let mut line = format!("+{} -{} ={}  Elo ", score.wins, score.losses, score.draws);
     let estimate = counts.estimate();
     let _ = match counts.is_too_few() {
         true => write!(line, "{:+.0} (too few games)", estimate.elo.round() + 0.0),
         false => write!(line, "{:+.1} +/- {:.1}", estimate.elo, estimate.elo_error),
     };
-    let _ = match plan.sprt.zip(standings.llr()) {
+    let _ = match config.sprt.zip(standings.llr()) {
         Some((test, llr)) => {
-            // A small sample says nothing yet of the drift, so the slowest case stands in.
-            let slowest = || test.expected_games(test.elos()[0].midpoint(test.elos()[1]), &counts);
-            let expected = if played < 10 { slowest() } else { test.expected_games_left(&counts) };
-            games_left = games_left.min(expected);
             write!(line, "  LLR {llr:.2} of {:.2}", test.bounds()[usize::from(llr >= 0.0)])
         }
-        None => write!(line, "  {played}/{} games", plan.schedule.games()),
+        None => write!(line, "  {played}/{} games", standings.schedule().games()),
     };
+    let games_left = standings.expected_games_left();
     let eta =
         pace.and_then(|pace| Duration::try_from_secs_f64(pace.as_secs_f64() * games_left).ok());
     format!("{line}  ETA {}", eta.map_or_else(|| "?".to_owned(), elapsed))
 }
 
-/// Each engine against the field, best first.
-fn ranking(players: &[Standing]) -> String {
-    let numbers = ["Elo", "+/-", "nElo", "+/-", "Games", "Score", "Draw", "Ptnml(0-2)"];
-    let columns = [("Rank", Right), ("Name", Left)].into_iter().chain(numbers.map(|n| (n, Right)));
-    let (mut table, mut players) = (Table::new(columns), Vec::from_iter(players));
-    players.sort_by(|one, other| other.percent().total_cmp(&one.percent()));
-    for (rank, player) in (1..).zip(players) {
-        let estimate = player.counts.estimate();
-        let figures = [estimate.elo, estimate.elo_error, estimate.nelo, estimate.nelo_plain_error];
-        let mut row = vec![format!("{rank}"), safe(&player.name).into_owned()];
-        row.extend(figures.map(hundredths));
-        row.push(player.score.games().to_string());
-        row.extend([player.percent(), player.draw_percent()].map(|share| format!("{share:.1}%")));
-        row.extend(
-            matches!(player.counts, Counts::Pairs(_)).then(|| format!("{:?}", player.score.pairs)),
-        );
-        table.row(row);
-    }
-    table.to_string()
+/// A rating or its error, as the terminal and the page show it.
+pub(super) fn rating(number: Option<f64>) -> String {
+    number.map_or("-".to_owned(), hundredths)
 }
 
 /// Never `-0.00`.

@@ -121,3 +121,39 @@ fn an_illegal_pv_is_warned_of_but_not_one_that_runs_past_a_draw() {
     play("e2e4,e7e4", "").exits(0).complains("Illegal PV move - move e7e4 from bad in game 1");
     play("e2e4,e7e4", "-strict").exits(1);
 }
+
+#[test]
+fn a_doubled_bestmove_is_a_warning_and_loses_nothing() {
+    let ran = Venue::new().play(&against("fault=twice", "nodes=1 -rounds 1 -maxmoves 3"));
+    ran.exits(0).prints("Draws: 2").complains("Stray bestmove - from bad in game 1");
+}
+
+#[test]
+fn a_flag_fall_tells_the_true_lateness_or_that_there_was_no_answer() {
+    let reason = |fault: &str| {
+        let ran = Venue::new().play(&against(fault, "tc=0.05 -rounds 1 -games 1")).exits(0);
+        ran.stdout.split_once("loses on time (").unwrap().1.lines().next().unwrap().to_owned()
+    };
+    let late = reason("fault=late");
+    assert!(late.split_once("ms overrun)").unwrap().0.parse::<u32>().unwrap() >= 550, "{late}");
+    assert!(reason("fault=hang").ends_with("ms overrun) and had not answered}"));
+}
+
+#[test]
+fn engines_have_time_to_exit_however_the_match_ends() {
+    for (other, code) in [("", 0), ("arg=fault=crash", 1)] {
+        let venue = Venue::new();
+        let words =
+            format!("-engine arg=farewell=profile -engine {other} -each cmd=PUPPET nodes=1");
+        venue.play(&format!("{words} -maxmoves 2")).exits(code);
+        assert!(venue.path("profile").exists());
+    }
+}
+
+#[test]
+fn a_replay_never_takes_the_place_of_an_earlier_one() {
+    let venue = Venue::new();
+    venue.play(&against("fault=crash", "nodes=1")).exits(1).complains("game-1.uci");
+    venue.play(&against("fault=crash", "nodes=2")).exits(1).complains("game-1-2.uci");
+    assert!(venue.read("plyforge-faults/game-1.uci").ends_with("go nodes 1\n"));
+}

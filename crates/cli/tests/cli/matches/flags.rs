@@ -17,8 +17,10 @@ fn what_cannot_be_done_is_refused_by_name_before_the_first_game() {
         ("proto=xboard", "`xboard` is not supported"),
         ("initstr=x", "`initstr` is not supported"),
         ("option.Contempt=1", "has no option `Contempt`"),
-        ("option.Hash=lots", "takes a number from 1 to 1024"),
-        ("tc=fast", "tc=fast: write seconds"),
+        ("option.Hash=lots", "takes a whole number from 1 to 1024"),
+        ("option.Hash=30.5", "takes a whole number"),
+        ("-bogus a=1 -recover -other", "those that are\n-other: this flag"),
+        ("tc=fast", "tc=fast: "),
         ("tc=1 st=1", "either tc or st"),
         ("nodes=0", "it has no limit"),
         ("-rounds 0", "-rounds: `0` is not"),
@@ -26,13 +28,13 @@ fn what_cannot_be_done_is_refused_by_name_before_the_first_game() {
         ("-sprt elo0=-1500 elo1=-500", "keep elo0 and elo1 within"),
         ("-sprt elo0=0 elo1=5 model=bayesian", "\"bayesian\" is not supported"),
         ("-sprt elo0=0 elo1=5 -engine cmd=PUPPET", "compares two engines"),
-        ("-pgnout file=book.pgn -openings file=book.pgn", "both name book.pgn"),
+        ("-pgnout file=book.pgn -openings file=book.pgn", "book.pgn, which is an input"),
         ("-pgnout match_line=(", "match_line=("),
         ("-openings file=missing.epd", "missing.epd"),
-        ("-openings file=bad.epd -rounds 1", "bad.epd: line 3"),
-        ("-openings file=mate.epd", "line 1: the opening ends in checkmate"),
+        ("-openings file=bad.epd -rounds 1", "bad.epd:3: "),
+        ("-openings file=mate.epd", "mate.epd:1: the opening ends in checkmate"),
         ("-openings file=960.epd", "-variant fischerandom"),
-        ("-openings file=bad.pgn", "bad.pgn: line 3: game 2"),
+        ("-openings file=bad.pgn", "bad.pgn:3: move 1"),
         ("-openings file=empty.epd", "holds no opening"),
         ("-config file=book.pgn", "not a match saved by Plyforge"),
     ] {
@@ -79,4 +81,19 @@ fn a_book_is_cut_started_shuffled_and_read_as_windows_saves_it() {
     let text = format!("\u{feff}{}", venue.read("book.pgn").replace('\n', "\r\n"));
     venue.write("book.txt", Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)));
     assert_eq!(first_moves("-openings file=book.txt order=random -srand 1"), shuffled);
+}
+
+#[test]
+fn no_output_takes_the_place_of_an_engine_or_of_a_file_of_another_kind() {
+    let venue = Venue::new();
+    let outputs = ["-config outname=", "-pgnout append=false file=", "-epdout file=", "-log file="];
+    for output in outputs.into_iter().chain(["--log ", "--html "]) {
+        venue.write("notes.json", "{\"mine\": true}");
+        venue.play(&format!("{RIVALS} {output}notes.json")).exits(2).complains("which is not");
+        let words = format!("{RIVALS} option.EvalFile=notes.json {output}notes.json");
+        venue.play(&words).exits(2).complains("part of an engine");
+        assert_eq!(venue.read("notes.json"), "{\"mine\": true}");
+    }
+    venue.play(&format!("{RIVALS} -pgnout g -epdout g")).exits(2).complains("would both write g");
+    venue.play(&format!("{RIVALS} --html config.json")).exits(2).complains("config.json");
 }

@@ -1,8 +1,7 @@
 //! Going on from a saved match.
 
-use std::fs;
-
 use super::{RIVALS, Venue};
+use crate::support::Ran;
 
 pub(super) fn long_match(rounds: u32) -> String {
     format!(
@@ -47,21 +46,62 @@ fn the_openings_and_the_count_go_on_where_they_stopped() {
 }
 
 #[test]
-fn a_game_that_was_half_written_is_played_again() {
+fn a_game_that_was_half_written_is_completed() {
     for (file, bytes_lost) in [("g.pgn", 100), ("g.epd", 3), ("config.json", 30)] {
         let venue = begun();
-        let text = venue.read(file);
+        let (text, games) = (venue.read(file), venue.read("g.pgn"));
         venue.write(file, &text[..text.len() - bytes_lost]);
-        // The journal's line comes first, so a game whose line is torn is in no other file.
-        for (other, start) in [("g.pgn", "[Event "), ("g.epd", "\n")] {
-            let text = venue.read(other);
-            let end = text.trim_end().rfind(start).unwrap() + usize::from(start == "\n");
-            if file == "config.json" {
-                venue.write(other, &text[..end]);
-            }
-        }
         assert_as_unbroken(&venue, "--resume", 3);
+        assert_eq!(venue.read("g.pgn"), games);
     }
+}
+
+#[test]
+fn results_outlive_their_pgn_and_a_file_in_its_place_is_not_cut() {
+    for theirs in ["", "[Event \"Theirs\"]\n\n1. e4 1-0\n\n", "[Event \"Theirs\"]\n\n1. e4"] {
+        let venue = begun();
+        venue.write("g.pgn", theirs);
+        let ran = venue.play("--resume -rounds 4").exits(0).complains("resuming after 6 games");
+        ran.complains("g.pgn is not as it was left").prints("Games: 8,");
+        assert!(venue.read("g.pgn").starts_with(theirs));
+        assert_eq!(venue.tags("g.pgn", "GameNumber"), ["7", "8"]);
+    }
+}
+
+/// A match that a crash ends after its first game.
+fn interrupt(venue: &Venue, flags: &str) -> Ran {
+    let engines = "-engine name=a arg=fault=crash -engine name=b -each cmd=PUPPET";
+    venue.play(&format!("{engines} -maxmoves 2 -rounds 1 {flags}")).exits(1)
+}
+
+#[test]
+fn no_unfinished_match_is_replaced_and_resume_lists_them() {
+    for (flags, name) in [("", "config"), ("-config outname=run.json", "run")] {
+        let venue = Venue::new();
+        (1..=3).for_each(|nodes| _ = interrupt(&venue, &format!("--nodes {nodes} {flags}")));
+        if flags.is_empty() {
+            let ran = venue.play("--resume").exits(2).complains("several matches here");
+            ran.complains("config-3.json: a vs b, after game 1").complains("config.json: a");
+        }
+        let mut limits = ["", "-2", "-3"].map(|number| {
+            let ran = venue.play(&format!("--resume {name}{number}.json -recover")).exits(0);
+            let ran = ran.complains("resuming after 1 game");
+            ran.stdout.split_once("Results of a vs b (").unwrap().1[..7].to_owned()
+        });
+        limits.sort();
+        assert_eq!(limits, ["1 nodes", "2 nodes", "3 nodes"]);
+    }
+}
+
+#[test]
+fn resume_takes_the_match_that_is_unfinished_or_the_one_that_it_describes() {
+    let venue = Venue::new();
+    (1..=3).for_each(|nodes| _ = interrupt(&venue, &format!("--nodes {nodes}")));
+    let described = "-engine name=a arg=fault=crash -engine name=b -each cmd=PUPPET nodes=3 \
+                     -maxmoves 2 -rounds 1 --resume";
+    venue.play(described).exits(0).complains("resuming after 1 game").prints("(3 nodes");
+    venue.play("--resume config.json -recover").exits(0);
+    venue.play("--resume -recover").exits(0).complains("resuming after 1 game").prints("(2 nodes");
 }
 
 #[test]
@@ -85,7 +125,9 @@ fn other_conditions_and_other_peoples_files_are_respected() {
 fn a_match_resumes_from_another_folder() {
     let venue = begun();
     let words = format!("--resume '{}' -rounds 4", venue.path("config.json").display());
-    Venue::new().play(&words).exits(0);
+    let elsewhere = Venue::new();
+    elsewhere.play(&format!("{words} --html here.html")).exits(0);
+    assert!(elsewhere.path("here.html").exists());
     assert_eq!(venue.tags("g.pgn", "Result").len(), 8);
 }
 
@@ -103,16 +145,4 @@ fn the_file_may_have_any_name_wherever_the_engines_stand() {
         venue.play(&format!("{words} -rounds 2")).exits(0).complains("resuming after 2 games");
     }
     Venue::new().play("--resume run.state -rounds 2").exits(2).complains("there is no such file");
-}
-
-#[test]
-fn version_1_opens_and_a_later_one_is_refused_by_name() {
-    let (venue, sample) = (Venue::new(), include_str!("saved-v1.json"));
-    fs::copy(crate::support::example("puppet"), venue.path("puppet")).unwrap();
-    venue.write("config.json", sample.replace("\"version\":1", "\"version\":2"));
-    venue.play("--resume").exits(2).complains("version 2");
-    venue.write("notes.txt", "a match, to be resumed");
-    venue.play("--resume notes.txt").exits(2).complains("not a match saved by Plyforge");
-    venue.write("config.json", sample);
-    venue.play("--resume").exits(0).complains("resuming after 3 games").prints("Games: 4,");
 }

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use plyforge_jobs::{Error, MAX_UNITS, Recipe};
+use plyforge_tournament::{Flags, MatchConfig, Openings, advice};
 
 use super::Games;
 use crate::commands::job::{Draft, failure};
-use crate::commands::matches::{Request, session};
+use crate::commands::matches;
 use crate::exit::{Blame, Failure};
-use crate::report::files::OutputFile;
+use crate::report::files;
 use crate::report::output;
 use crate::report::table::counted;
 
@@ -40,40 +41,38 @@ impl Args {
         let mut words = self.words;
         let batch = take("--batch", &mut words).bad_input()?.or(self.batch);
         let units = take("--units", &mut words).bad_input()?.or(units.map(|units| units as u64));
-        let request = Request::parse(&words)?;
-        check(&request)?;
-        let plan = request.plan()?;
-        session::advise_on_openings(&request, &plan);
+        let flags = Flags::parse(&words).map_err(matches::failure)?;
+        let config = flags.config().map_err(matches::failure)?;
+        check(&flags, &config)?;
+        matches::tell(&advice(&config, &Openings::load(&config).map_err(matches::failure)?));
 
         // Every node must draw the same openings.
-        words.extend(["-srand".to_owned(), request.seed().to_string()]);
-        let recipe = Recipe::new(words, &request.input_files()).map_err(failure)?;
-        let (has_sprt, games) = (plan.sprt.is_some(), counted(plan.schedule.games(), "game"));
+        words.extend(["-srand".to_owned(), config.openings.seed.to_string()]);
+        let recipe = Recipe::new(words, &config.input_files()).map_err(failure)?;
+        let (has_sprt, games) = (config.sprt.is_some(), counted(config.schedule().games(), "game"));
         Ok(Draft {
-            work: Games { recipe, has_sprt, plan: Default::default() },
-            units: batches(plan.schedule.encounters(), batch, units)?,
+            work: Games { recipe, has_sprt },
+            units: batches(config.schedule().encounters(), batch, units)?,
             contents: if has_sprt { format!("up to {games}") } else { games },
-            flags: vec![format!("--threads={}", plan.concurrency)],
-            json: request.display.json,
+            flags: vec![format!("--threads={}", config.concurrency)],
+            json: flags.json,
         })
     }
 }
 
 /// Finds now what would otherwise fail on a node, or after the last game.
-fn check(request: &Request) -> Result<(), Failure> {
-    let saving = &request.saving;
-    if saving.resumes || saving.source.is_some() {
+fn check(flags: &Flags, config: &MatchConfig) -> Result<(), Failure> {
+    if flags.resumes() {
         return Err(anyhow!("a job resumes by itself: leave out --resume and -config")).bad_input();
     }
-    if request.log.is_some() || request.display.stops_at_warning {
+    if config.log.is_some() || config.is_strict {
         output::warn("a job passes over -log and -strict");
     }
-    let mut players = request.outline().players.iter();
-    if let Some(player) = players.find(|player| player.launch.executable().is_none()) {
-        return Err(anyhow!("cannot find the engine {}", player.launch)).cannot_run();
+    for engine in &config.engines {
+        config.launch(engine).locate().cannot_run()?;
     }
-    let games = request.outputs().iter().flatten().map(|output| &output.path);
-    games.chain(&request.display.html).try_for_each(|path| OutputFile::new(path).map(drop))
+    files::claim(|claims| config.claim_files(claims))?;
+    files::output("--html", config.reporting.html.as_deref(), files::PAGE).map(drop)
 }
 
 fn batches(pairs: u64, batch: Option<u64>, units: Option<u64>) -> Result<Vec<Range<u64>>, Failure> {

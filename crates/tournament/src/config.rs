@@ -1,0 +1,387 @@
+//! All that decides how a match is played and reported. A journal or a job stores it as it is.
+//!
+//! Every struct here takes its default for a field that a stored one lacks, so a new setting
+//! needs no migration as long as its default is to do as before.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use plyforge_io::{ClaimError, Claims, FileKind};
+use plyforge_notation::{Epd, looks_like_fen};
+use plyforge_rules::TimeControl;
+use plyforge_stats::{MAX_PLAYERS, Sprt};
+use plyforge_uci::{Launch, Log};
+use serde::{Deserialize, Serialize};
+
+use crate::{Adjudication, Error, Format, OpeningsConfig, PgnStyle, Schedule};
+
+/// A match or a tournament.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct MatchConfig {
+    /// Where its relative paths begin, and its engines run. Empty is the current folder.
+    pub folder: PathBuf,
+    /// Two or more. Results are told from the side of the first.
+    pub engines: Vec<EngineConfig>,
+    /// Who meets whom, and how often.
+    pub format: Format,
+    /// Where games start.
+    pub openings: OpeningsConfig,
+    /// When a game ends on the engines' word.
+    pub adjudication: Adjudication,
+    /// The test that ends a match of two engines.
+    pub sprt: Option<Sprt>,
+    /// Whether single games are the trials of the statistics, even if they come in pairs.
+    pub is_trinomial: bool,
+    /// How many games are played at once.
+    pub concurrency: usize,
+    /// Whether more games than cores are meant, and need no warning.
+    pub forces_concurrency: bool,
+    /// Whether play goes on, with a new process, after an engine crashes, hangs or floods.
+    pub recovers: bool,
+    /// Whether the first warning about a game ends the match.
+    pub is_strict: bool,
+    /// Whether a principal variation with a mate score must end in that mate.
+    pub checks_mate_pvs: bool,
+    /// The pause after each game.
+    pub wait: Duration,
+    /// How long an engine may take when no clock runs.
+    pub timeouts: Timeouts,
+    /// The file of the games.
+    pub pgn: Option<OutputFile>,
+    /// How they are written there.
+    pub pgn_style: PgnStyle,
+    /// The file of their last positions.
+    pub epd: Option<OutputFile>,
+    /// The file of warnings, and perhaps of the whole exchange.
+    pub log: Option<LogFile>,
+    /// The folder of the commands that led to each fault, if not `plyforge-faults`.
+    pub faults: Option<PathBuf>,
+    /// How results are shown.
+    pub reporting: Reporting,
+}
+
+/// An engine, with the name and the limits under which it plays.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct EngineConfig {
+    /// Its name in reports and in PGN.
+    pub name: String,
+    /// What to run.
+    pub program: PathBuf,
+    /// The program's arguments.
+    pub arguments: Vec<String>,
+    /// Where it runs, if not in the match's folder.
+    pub dir: Option<PathBuf>,
+    /// Options that it must have. A button is pressed unless its value is `false`.
+    pub options: Vec<(String, String)>,
+    /// Options that are set first, and only if it has them.
+    pub default_options: Vec<(String, String)>,
+    /// Its clock.
+    #[serde(with = "as_text")]
+    pub time_control: TimeControl,
+    /// The overrun that is forgiven on each move, if not the usual.
+    pub time_margin: Option<Duration>,
+    /// Nodes a move.
+    pub nodes: Option<u64>,
+    /// Plies a move.
+    pub depth: Option<u32>,
+    /// Whether it is started afresh for each game.
+    pub restarts: bool,
+}
+
+/// How long an engine may take when no clock runs.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Timeouts {
+    /// To shake hands.
+    pub startup: Duration,
+    /// To take its options, and to get ready for a game.
+    pub new_game: Duration,
+    /// To show progress in a search that has only a node or depth limit, if not the usual.
+    pub silence: Option<Duration>,
+}
+
+/// A file that grows as the match goes on.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct OutputFile {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Whether a new match empties it first.
+    pub overwrites: bool,
+}
+
+/// What is logged, and where.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct LogFile {
+    /// The file.
+    pub file: OutputFile,
+    /// What it holds of the match's own lines.
+    pub level: LogLevel,
+    /// Whether it holds every line to and from the engines.
+    pub has_exchange: bool,
+}
+
+/// Each level includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LogLevel {
+    /// What ended the match.
+    Errors,
+    /// The engines' faults.
+    #[default]
+    Warnings,
+    /// All that is printed.
+    Games,
+}
+
+/// How results are shown.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Reporting {
+    /// A page with the result.
+    pub html: Option<PathBuf>,
+    /// Whether the lines are cutechess-cli's, and not fastchess's.
+    pub is_cutechess: bool,
+    /// The trials between one block of figures and the next; zero is never.
+    pub rating_interval: u64,
+    /// The games between one of cutechess-cli's score lines and the next; zero is never.
+    pub score_interval: u64,
+    /// Whether a testing framework reads the lines, and needs them plain.
+    pub is_test_env: bool,
+    /// Whether a terminal gets only the live line and the result.
+    pub is_brief: bool,
+}
+
+/// An engine that is told how long to think must overrun by the time its answer takes to arrive.
+pub(crate) const KIND_MARGIN: Duration = Duration::from_millis(250);
+
+const PGN: FileKind = FileKind::new("PGN", |head| {
+    let has_tag = ["[Event ", "[White ", "[Result "].iter().any(|tag| head.contains(tag));
+    has_tag || head.starts_with("1.") || "[Event ".starts_with(head)
+});
+const EPD: FileKind =
+    FileKind::new("EPD", |head| Epd::lines(head).take(2).any(|(_, line)| looks_like_fen(line)));
+const LOG: FileKind = FileKind::new("a log of engines", Log::recognises);
+
+impl MatchConfig {
+    /// Its games, in order.
+    pub fn schedule(&self) -> Schedule {
+        Schedule::new(self.format, self.engines.len())
+    }
+
+    /// Whether results are counted in pairs.
+    pub fn counts_pairs(&self) -> bool {
+        !self.is_trinomial && !self.reporting.is_cutechess && self.format.is_paired()
+    }
+
+    /// Where one of its paths leads.
+    pub fn path(&self, path: &Path) -> PathBuf {
+        if path == Path::new("-") { path.to_owned() } else { self.folder.join(path) }
+    }
+
+    /// How to start one of its engines. The options are set afterwards.
+    pub fn launch(&self, engine: &EngineConfig) -> Launch {
+        let launch = Launch::new(&engine.program).args(&engine.arguments);
+        let dir = engine.dir.as_ref().map_or(self.folder.clone(), |dir| self.folder.join(dir));
+        let launch = if dir == Path::new("") { launch } else { launch.dir(dir) };
+        launch.label(&engine.name).timeout(self.timeouts.startup)
+    }
+
+    /// Its PGN file and its EPD file.
+    pub fn game_files(&self) -> [Option<PathBuf>; 2] {
+        [&self.pgn, &self.epd].map(|file| Some(self.path(&file.as_ref()?.path)))
+    }
+
+    /// Its book, and its engines' programs and the files that they are given.
+    pub fn input_files(&self) -> Vec<PathBuf> {
+        let book = self.openings.file.iter().map(|file| self.path(file));
+        self.engines.iter().flat_map(|engine| self.files_of(engine)).chain(book).collect()
+    }
+
+    /// Claims the files that it reads, runs and writes, but for its page and its journal.
+    pub fn claim_files(&self, claims: &mut Claims) -> Result<(), ClaimError> {
+        self.openings.file.iter().try_for_each(|file| claims.input(&self.path(file)))?;
+        let mut engine_files = self.engines.iter().flat_map(|engine| self.files_of(engine));
+        engine_files.try_for_each(|file| claims.engine(&file))?;
+        let log = self.log.as_ref().map(|log| &log.file);
+        let outputs = [
+            ("-pgnout", self.pgn.as_ref(), PGN),
+            ("-epdout", self.epd.as_ref(), EPD),
+            ("-log", log, LOG),
+        ];
+        outputs.into_iter().try_for_each(|(flag, file, kind)| {
+            file.map_or(Ok(()), |file| claims.output(flag, &self.path(&file.path), kind))
+        })
+    }
+
+    /// Its limits and its book, as in `8+0.08, book.epd`.
+    pub fn conditions(&self) -> String {
+        self.conditions_with(&[])
+    }
+
+    /// The same with each engine's threads and hash, in fastchess's words.
+    pub(crate) fn conditions_with(&self, threads_and_hash: &[[Option<String>; 2]]) -> String {
+        let one_or_each = |mut values: Vec<String>| {
+            values.dedup();
+            Some(values.join(" - ")).filter(|text| !text.is_empty())
+        };
+        let [threads, hash] = [(0, "t"), (1, "MB")].map(|(index, unit)| {
+            let values = threads_and_hash.iter().map(|values| values[index].as_ref());
+            one_or_each(
+                values.map(|it| it.map_or("NULL".into(), |n| format!("{n}{unit}"))).collect(),
+            )
+        });
+        let limits = one_or_each(self.engines.iter().map(EngineConfig::limits).collect());
+        let parts = [limits, threads, hash, self.openings.name()];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    pub(crate) fn files_of(&self, engine: &EngineConfig) -> Vec<PathBuf> {
+        let with_option =
+            |launch: Launch, (name, value): &(String, String)| launch.option(name, value);
+        engine.options.iter().fold(self.launch(engine), with_option).files()
+    }
+
+    /// Refuses settings that make no match together. It opens no file.
+    pub fn check(&self) -> Result<(), Error> {
+        let engines = self.engines.len();
+        let is_unbounded = |engine: &EngineConfig| engine.limits().is_empty();
+        let why = if engines < 2 {
+            "a match needs two engines: `plyforge match BASE NEW`, or `-engine cmd=PATH` for \
+             each; see --help"
+                .to_owned()
+        } else if engines > MAX_PLAYERS {
+            format!("a tournament has at most {MAX_PLAYERS} engines")
+        } else if engines > 2 && self.sprt.is_some() {
+            format!("-sprt compares two engines, and there are {engines}")
+        } else if let Some(at) = self.engines.iter().position(is_unbounded) {
+            format!("engine {}: it has no limit; give tc=, st=, nodes= or depth=", at + 1)
+        } else {
+            return self.format.check(engines).and(self.openings.check()).map_err(Error::Flags);
+        };
+        Err(Error::Flags(why))
+    }
+
+    /// The settings that shape each game, by name. Games add up only if these agree, as must the
+    /// openings and the engines' files.
+    pub(crate) fn aspects(&self) -> [(&'static str, String); 5] {
+        let each = |describe: &dyn Fn(&EngineConfig) -> String| {
+            self.engines.iter().map(describe).collect::<Vec<_>>().join("; ")
+        };
+        let options = |engine: &EngineConfig| {
+            let options = engine.options.iter().map(|(name, value)| format!("{name}={value}"));
+            options.collect::<Vec<_>>().join(", ")
+        };
+        [
+            ("engines", each(&|engine| format!("{} is {}", engine.name, self.launch(engine)))),
+            ("options", each(&options)),
+            ("limits", each(&EngineConfig::limits)),
+            ("pairings", self.schedule().to_string()),
+            ("adjudication rules", serde_json::json!(self.adjudication).to_string()),
+        ]
+    }
+}
+
+impl EngineConfig {
+    /// Whether it plays with a clock.
+    pub fn is_timed(&self) -> bool {
+        self.time_control.speed().is_some()
+    }
+
+    /// What ends its searches, as in `10+0.1` or `9 plies or 2000 nodes`.
+    pub fn limits(&self) -> String {
+        let time = self.is_timed().then(|| self.time_control.to_string());
+        let depth = self.depth.map(|depth| format!("{depth} plies"));
+        let nodes = self.nodes.map(|nodes| format!("{nodes} nodes"));
+        [time, depth, nodes].into_iter().flatten().collect::<Vec<_>>().join(" or ")
+    }
+
+    /// The value that it is given for an option, in any case of letters.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        let option = self.options.iter().rfind(|option| option.0.eq_ignore_ascii_case(name));
+        option.map(|(_, value)| value.as_str())
+    }
+
+    pub(crate) fn margin(&self) -> Duration {
+        let usual = self.time_control.move_time().map(|_| KIND_MARGIN);
+        self.time_margin.or(usual).unwrap_or_default()
+    }
+}
+
+impl Default for EngineConfig {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            program: PathBuf::new(),
+            arguments: Vec::new(),
+            dir: None,
+            options: Vec::new(),
+            default_options: Vec::new(),
+            time_control: TimeControl::UNLIMITED,
+            time_margin: None,
+            nodes: None,
+            depth: None,
+            restarts: false,
+        }
+    }
+}
+
+impl From<&Launch> for EngineConfig {
+    fn from(launch: &Launch) -> Self {
+        Self {
+            program: launch.program().to_owned(),
+            arguments: launch.arguments().iter().map(|arg| arg.to_string_lossy().into()).collect(),
+            dir: launch.directory().map(Path::to_owned),
+            options: launch.options().to_vec(),
+            ..Self::default()
+        }
+    }
+}
+
+impl Default for Timeouts {
+    fn default() -> Self {
+        Self { startup: Duration::from_secs(10), new_game: Duration::from_secs(30), silence: None }
+    }
+}
+
+impl Default for Reporting {
+    fn default() -> Self {
+        Self {
+            html: None,
+            is_cutechess: false,
+            rating_interval: 10,
+            score_interval: 1,
+            is_test_env: false,
+            is_brief: false,
+        }
+    }
+}
+
+/// Stores a value as the text that it prints and parses.
+pub(crate) mod as_text {
+    use std::fmt::Display;
+    use std::str::FromStr;
+
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub(crate) fn serialize<S: Serializer>(value: &impl Display, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(value)
+    }
+
+    pub(crate) fn deserialize<'de, T, D>(from: D) -> Result<T, D::Error>
+    where
+        T: FromStr<Err: Display>,
+        D: Deserializer<'de>,
+    {
+        String::deserialize(from)?.parse().map_err(de::Error::custom)
+    }
+}
