@@ -71,9 +71,13 @@ fn read_case(
     };
     let is_chess960 = fields.get("chess960").is_some_and(|flag| flag.get() == "true");
     let castling = if is_chess960 { Castling::Chess960 } else { Castling::Unstated };
-    let (fen, nodes) = (field("fen")?, field("nodes")?);
+    let fen = field("fen")?;
     let mut case = source.case(line_of(fen), &text(fen), castling)?;
     case.name = fields.get("name").or(fields.get("id")).map(|name| text(name));
+    if !source.needs_counts() {
+        return Ok(case);
+    }
+    let nodes = field("nodes")?;
     if let Some(counts) = list(nodes).filter(|_| !fields.contains_key("depth")) {
         for (depth, nodes) in (1..).zip(counts) {
             add_count(&mut case, line_of(nodes), &format!("{depth}"), &text(nodes))?;

@@ -3,7 +3,9 @@
 use plyforge_notation::{Epd, is_standard_opcode, split_operations, starts_with_depth};
 
 use crate::Case;
-use crate::source::{BadLine, Castling, Source, add_count, first_word, quoted, without_comment};
+use crate::source::{
+    BadLine, Castling, Source, add_count, count, first_word, quoted, without_comment,
+};
 
 /// Reads lines of `FEN ;D1 20 ;D2 400 ;id "start"`.
 pub(crate) fn read_epd(source: &mut Source, text: &str) {
@@ -22,28 +24,27 @@ fn read_record(source: &mut Source, line: usize, text: &str) -> Result<Case, Bad
     let (mut case, rest) = source.leading_case(line, text)?;
     for operation in split_operations(rest) {
         let (opcode, operand) = first_word(operation);
+        let bad = |message| Err(BadLine::new(line, format!("{} {message}", quoted(operation))));
         if starts_with_depth(operation) {
             read_counts(&mut case, without_comment(operation))?;
-        } else if has_depth(operation) && operation.matches('"').count() % 2 == 1 {
-            return Err(BadLine::new(line, format!("{} has no closing quote", quoted(operation))));
-        } else if opcode.eq_ignore_ascii_case("id") && !has_unquoted_count(operand) {
+        } else if hides_count(operand) && source.needs_counts() {
+            return bad("takes in a count; a semicolon or a closing quote is missing");
+        } else if opcode.eq_ignore_ascii_case("id") {
             case.name = Some(operand.trim_matches(['"', '“', '”']).to_owned());
-        } else if source.needs_counts()
-            && (!is_standard_opcode(opcode) || has_unquoted_count(operand))
-        {
+        } else if !is_standard_opcode(opcode) && source.needs_counts() {
             // Only the standard's own opcodes are passed over, so that a misspelt count is not.
-            let message = "is not a count or an EPD operation; write a count as `;D1 20`";
-            return Err(BadLine::new(line, format!("{} {message}", quoted(operation))));
+            return bad("is not a count or an EPD operation; write a count as `;D1 20`");
         }
     }
     Ok(case)
 }
 
-/// As in `id start D1 20`, where a semicolon was forgotten.
-fn has_unquoted_count(operand: &str) -> bool {
-    let mut words = operand.split_whitespace().skip(1);
-    !operand.starts_with(['"', '“'])
-        && words.any(|word| word.starts_with('D') && starts_with_depth(word))
+/// Whether a count stands in an operand that is not one whole string, as in `id start D1 20`.
+fn hides_count(operand: &str) -> bool {
+    let is_string = operand.starts_with(['"', '“']) && operand.ends_with(['"', '”']);
+    let words: Vec<_> = operand.split([' ', '\t', ';']).filter(|word| !word.is_empty()).collect();
+    let is_count = |pair: &[&str]| starts_with_depth(pair[0]) && count(pair[1]).is_ok();
+    (!is_string || operand.matches('"').count() % 2 == 1) && words.windows(2).any(is_count)
 }
 
 /// Reads `D1 20`, `D1=20` or `D1: 20`, and any more counts that follow without a semicolon.
@@ -61,34 +62,31 @@ fn read_counts(case: &mut Case, text: &str) -> Result<(), BadLine> {
 
 /// Reads blocks of `id NAME`, `epd FEN` and `perft DEPTH COUNT` lines.
 pub(crate) fn read_blocks(source: &mut Source, text: &str) {
-    let (mut name, mut block) = (None, None);
-    for (line, text) in Epd::lines(text) {
-        let (keyword, rest) = first_word(text);
-        let read = match (keyword.to_ascii_lowercase().as_str(), &mut block) {
-            (keyword @ ("id" | "epd"), _) => {
-                block.take().into_iter().flatten().for_each(|case| source.add(Ok(case)));
-                if keyword == "id" {
-                    name = Some(rest.to_owned());
-                    continue;
-                }
-                let case = source.case(line, without_comment(rest), Castling::XFen);
-                let case = case.map(|case| Case { name: name.take(), ..case });
-                block = Some(case.map_err(|bad| source.refuse(bad)).ok());
-                Ok(())
-            }
-            ("perft", Some(Some(case))) => {
+    let statement = |(line, text)| (line, first_word(text).0.to_lowercase(), first_word(text).1);
+    let mut statements = Epd::lines(text).map(statement).peekable();
+    let mut name = None;
+    while let Some((line, keyword, rest)) = statements.next() {
+        let precedes_epd = statements.peek().is_some_and(|(_, next, _)| next == "epd");
+        if keyword == "id" && precedes_epd {
+            name = Some(rest.to_owned());
+        } else if keyword == "epd" {
+            let (name, case) =
+                (name.take(), source.case(line, without_comment(rest), Castling::XFen));
+            let mut case = case.map(|case| Case { name, ..case });
+            while let Some((line, _, rest)) = statements.next_if(|(_, next, _)| next == "perft") {
                 let (depth, nodes) = first_word(without_comment(rest));
-                add_count(case, line, depth, nodes)
+                if let Ok(Err(bad)) = case.as_mut().map(|case| add_count(case, line, depth, nodes))
+                {
+                    source.refuse(bad);
+                }
             }
-            // Its position is already refused.
-            ("perft", Some(None)) => Ok(()),
-            ("perft", None) => Err(BadLine::new(line, "an `epd` line must come before `perft`")),
-            _ => Err(BadLine::new(
+            source.add(case);
+        } else {
+            let order = "a block is an optional `id` line, an `epd` line, and `perft` lines";
+            source.refuse(BadLine::new(
                 line,
-                format!("{} is not `id`, `epd` or `perft`", quoted(keyword)),
-            )),
-        };
-        read.unwrap_or_else(|bad| source.refuse(bad));
+                format!("{} is out of place; {order}", quoted(&keyword)),
+            ));
+        }
     }
-    block.into_iter().flatten().for_each(|case| source.add(Ok(case)));
 }

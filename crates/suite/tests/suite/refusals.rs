@@ -48,6 +48,8 @@ fn no_count_is_swallowed() {
     refused("FEN,20\n# see,\"this\nFEN,21", &["mine:2", "not closed"]);
     refused("FEN ;id \"open ;D1 21 ;c0 \"x\" ;D2 400", &["mine:1", "quote"]);
     refused("FEN ;id start D1 21 ;D2 400", &["mine:1", "D1 21"]);
+    refused("FEN ;c0 start d1 21 ;D2 400", &["mine:1", "d1 21"]);
+    refused("epd FEN\nperft 1 20\nid a\nperft 2 400", &["mine:3", "mine:4"]);
     refused("FEN ;D1 20 ;400", &["mine:1", "400"]);
     refused("FEN ;D1 20\n;D2 400", &["mine:2"]);
 }
