@@ -273,7 +273,7 @@ impl MatchConfig {
 
     /// The settings that shape each game, by name. Games add up only if these agree, as must the
     /// openings and the engines' files.
-    pub(crate) fn aspects(&self) -> [(&'static str, String); 5] {
+    pub fn aspects(&self) -> [(&'static str, String); 5] {
         let each = |describe: &dyn Fn(&EngineConfig) -> String| {
             self.engines.iter().map(describe).collect::<Vec<_>>().join("; ")
         };

@@ -127,7 +127,7 @@ impl Flags {
 
     /// The match that they describe in going on from `saved`: that one with their changes or, if
     /// they name engines, their own with what it left to chance.
-    pub(crate) fn config_after(&self, saved: &MatchConfig) -> Result<MatchConfig, Error> {
+    pub fn config_after(&self, saved: &MatchConfig) -> Result<MatchConfig, Error> {
         if self.names_engines() {
             return self.new_config(Some(saved));
         }

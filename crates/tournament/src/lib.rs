@@ -45,7 +45,7 @@ pub use error::{Error, Notice, ResumeError};
 pub use flags::Flags;
 pub use game::{BadLine, Fault, GameRecord, GameSummary};
 pub use openings::{Judge, OpeningFormat, Openings, OpeningsConfig};
-pub use outputs::deliver;
+pub use outputs::{Outputs, deliver};
 pub use pgn::{Detail, LinePattern, Notation, PgnStyle};
 pub use ratings::{RatingList, Standing};
 pub use recorded::{PlayerResults, RecordedError, RecordedGames};
@@ -53,7 +53,7 @@ pub use result::{Figures, MatchResult};
 pub use runner::{Event, Runner};
 pub use schedule::{Fixture, Format, Schedule};
 pub use score::Score;
-pub use session::{Match, MatchLog, Session, advice};
+pub use session::{Match, MatchLog, Session, advice, warnings};
 pub use standings::Standings;
 
 fn cores() -> usize {

@@ -67,7 +67,7 @@ pub struct Openings {
     source: Source,
     pub(crate) is_chess960: bool,
     /// Differs if the openings or their order do.
-    pub(crate) fingerprint: String,
+    pub fingerprint: String,
     warnings: Vec<String>,
 }
 
@@ -171,6 +171,11 @@ impl Openings {
     /// The first few things that were amiss in the book, each with its line.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// How many the schedule can have before they repeat. Generated ones have no end.
+    pub fn count(&self) -> Option<u64> {
+        if let Source::List(list) = &self.source { Some(list.len() as u64) } else { None }
     }
 
     /// The opening with this index, from zero.

@@ -14,7 +14,7 @@ use crate::{Error, GameRecord, MatchConfig};
 
 /// A match's PGN file and its EPD file, each of which may be absent.
 #[derive(Debug)]
-pub(crate) struct Outputs([Option<Output>; 2]);
+pub struct Outputs([Option<Output>; 2]);
 
 /// A file is opened afresh for each game, or one that is deleted in mid-match would swallow the
 /// rest. Only a pipe or a device stays open.
@@ -44,7 +44,8 @@ struct Receipt {
 }
 
 impl Outputs {
-    pub(crate) fn open(config: &MatchConfig) -> Result<Self, Error> {
+    /// Opens them, and changes neither.
+    pub fn open(config: &MatchConfig) -> Result<Self, Error> {
         let open = |path: PathBuf| {
             let file = File::options().create(true).append(true).open(&path);
             let stream = file.and_then(|file| Ok((!file.metadata()?.is_file()).then_some(file)));
@@ -55,7 +56,7 @@ impl Outputs {
     }
 
     /// Empties the files that a new match is to overwrite.
-    pub(crate) fn begin(&self, config: &MatchConfig) -> Result<(), Error> {
+    pub fn begin(&self, config: &MatchConfig) -> Result<(), Error> {
         for (output, file) in self.0.iter().zip([&config.pgn, &config.epd]) {
             if let (Some(Output { path, stream: None }), Some(file)) = (output, file)
                 && file.overwrites
@@ -64,6 +65,13 @@ impl Outputs {
             }
         }
         Ok(())
+    }
+
+    /// Adds a game at the end of each, for a caller that keeps no places.
+    pub fn append(&self, game: &GameRecord) -> Result<(), Error> {
+        let mut game = Placed::texts_of(game);
+        self.place(&mut game)?;
+        self.write(&game, true)
     }
 
     /// Keeps a game's place in each file that holds it there, or a beginning of it, and gives it

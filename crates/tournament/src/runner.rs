@@ -110,9 +110,29 @@ impl Runner {
     /// Plays these encounters on the calling thread, whatever an SPRT would say. Any number of
     /// threads may call it at once; the engines stay for the next batch.
     pub fn play_batch(&self, encounters: Range<u64>) -> Result<Vec<GameRecord>, Error> {
+        self.play_each(self.schedule.games_of(encounters).map(|it| self.schedule.fixture(it)), &[])
+    }
+
+    /// As [`Self::play_batch`] for one encounter, but from the opening with this index, and with
+    /// further options for each engine. They stay set afterwards.
+    pub fn play_encounter(
+        &self,
+        encounter: u64,
+        opening: u64,
+        options: &[Vec<(String, String)>],
+    ) -> Result<Vec<GameRecord>, Error> {
+        let games = self.schedule.games_of(encounter..encounter + 1);
+        self.play_each(games.map(|it| Fixture { opening, ..self.schedule.fixture(it) }), options)
+    }
+
+    fn play_each(
+        &self,
+        fixtures: impl Iterator<Item = Fixture>,
+        options: &[Vec<(String, String)>],
+    ) -> Result<Vec<GameRecord>, Error> {
         let (mut idle, mut games) = (lock(&self.idle).pop().unwrap_or_default(), Vec::new());
-        for game in self.schedule.games_of(encounters) {
-            self.play_game(game, &mut idle, |event| {
+        for fixture in fixtures {
+            self.play_game(fixture, options, &mut idle, |event| {
                 if let Event::Finished(_, record) = event {
                     games.push(record.clone());
                 }
@@ -146,7 +166,8 @@ impl Runner {
         let work = || {
             let mut idle = lock(&self.idle).pop().unwrap_or_default();
             let mut games = std::iter::from_fn(|| lock(&shared).games.next());
-            if let Err(error) = games.try_for_each(|game| self.play_game(game, &mut idle, tell)) {
+            let play = |game| self.play_game(self.schedule.fixture(game), &[], &mut idle, tell);
+            if let Err(error) = games.try_for_each(play) {
                 end(Err(error), &mut lock(&shared));
             }
         };
@@ -195,16 +216,21 @@ impl Runner {
 
     fn play_game(
         &self,
-        game: u64,
+        fixture: Fixture,
+        options: &[Vec<(String, String)>],
         idle: &mut Vec<Player>,
         mut tell: impl FnMut(Event<'_>),
     ) -> Result<(), Error> {
         if self.is_stopping() {
             return Err(Error::Interrupted);
         }
-        let fixture @ Fixture { players: [white, black], .. } = self.schedule.fixture(game);
+        let Fixture { game, players: [white, black], .. } = fixture;
         let opening = self.openings.get(fixture.opening);
         let mut players = [self.player(white, idle)?, self.player(black, idle)?];
+        for player in &mut players {
+            let set = player.set_options(options.get(player.index).map_or(&[], Vec::as_slice));
+            set.map_err(|error| self.blame(player.index, error))?;
+        }
         tell(Event::Started(fixture));
         let played = game::play(&self.config, fixture, &opening, &mut players);
         let (record, unfit) =

@@ -10,8 +10,8 @@ use plyforge_uci::Log;
 use crate::flags::Saving;
 use crate::journal::{self, Destination, Header, Journal, Lock, SavedMatch};
 use crate::{
-    BadLine, Error, Event, Fault, Fixture, Flags, GameRecord, LogLevel, MatchConfig, MatchResult,
-    Notice, Openings, ResumeError, Runner, Standings, cores,
+    BadLine, Error, Event, Fault, Flags, GameRecord, LogLevel, MatchConfig, MatchResult, Notice,
+    Openings, ResumeError, Runner, Standings, cores,
 };
 
 /// A match that is ready to start: a new one, or one that goes on from its journal.
@@ -109,8 +109,7 @@ impl Match {
         }
         notices.extend(advice(&config, &openings));
         let log = MatchLog::open(&config, saved.is_none())?;
-        let has_exchange = config.log.as_ref().is_some_and(|file| file.has_exchange);
-        let own_log = log.0.as_ref().filter(|_| has_exchange).map(|(log, _)| log);
+        let own_log = log.for_exchange(&config);
 
         let is_new = saved.is_none();
         let mut saved = saved.map(|(saved, _)| saved).unwrap_or_default();
@@ -175,12 +174,12 @@ impl Session {
         let Self { runner, standings, journal, log, .. } = self;
         let (config, mut replays) = (runner.config(), 0);
         let played = runner.play(standings.unplayed(), |event| {
-            let Event::Finished(fixture, game) = event else {
+            let Event::Finished(_, game) = event else {
                 return Ok(listener(event, standings));
             };
             journal.append(game)?;
             standings.record(game.summary);
-            let warnings = warnings(config, fixture, game, &mut replays);
+            let warnings = warnings(config, game, &mut replays);
             for warning in &warnings {
                 log.write(LogLevel::Warnings, warning);
                 let _ = listener(Event::Warning(warning), standings);
@@ -207,7 +206,14 @@ impl MatchLog {
         }
     }
 
-    fn open(config: &MatchConfig, is_new: bool) -> Result<Self, Error> {
+    /// The log itself, if it is to hold every line to and from the engines.
+    pub fn for_exchange(&self, config: &MatchConfig) -> Option<&Log> {
+        let has_exchange = config.log.as_ref().is_some_and(|file| file.has_exchange);
+        self.0.as_ref().filter(|_| has_exchange).map(|(log, _)| log)
+    }
+
+    /// Opens the log that the match asks for. Only a new match may empty it.
+    pub fn open(config: &MatchConfig, is_new: bool) -> Result<Self, Error> {
         let Some(settings) = &config.log else { return Ok(Self(None)) };
         let (path, overwrites) = (config.path(&settings.file.path), settings.file.overwrites);
         let log = if overwrites && is_new { Log::create(&path) } else { Log::append(&path) };
@@ -302,13 +308,10 @@ pub fn advice(config: &MatchConfig, openings: &Openings) -> Vec<Notice> {
     notices
 }
 
-/// What the engines did wrong in a game. The commands that led to a fault are saved.
-fn warnings(
-    config: &MatchConfig,
-    Fixture { game, .. }: Fixture,
-    record: &GameRecord,
-    replays: &mut usize,
-) -> Vec<String> {
+/// What the engines did wrong in a game. The commands that led to a fault are saved, until
+/// `replays` has counted too many.
+pub fn warnings(config: &MatchConfig, record: &GameRecord, replays: &mut usize) -> Vec<String> {
+    let game = record.summary.game;
     let of_line = |BadLine { player, problem, line, fen }: &BadLine| {
         let name = &config.engines[*player].name;
         format!("{problem} from {name} in game {game}\n  {line}\n  position fen {fen}")
