@@ -197,6 +197,9 @@ impl Args {
             (.., Some(command)) => (command, Protocol::Lines),
             _ => unreachable!("clap requires one of the three"),
         };
+        if let (None, Some(flag)) = (&self.engine, self.dialect.engine_flag()) {
+            return Err(anyhow::anyhow!("{flag} needs --engine")).bad_input();
+        }
         self.dialect.connect(self.launching.launch(command)?, protocol)
     }
 }

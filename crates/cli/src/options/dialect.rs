@@ -13,34 +13,57 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub(crate) struct DialectFlags {
-    /// How long to wait for an answer; a large count gets more [default: 5s]
+    /// How long to wait for an answer; a large count gets more, and the start six times as long
+    /// [default: 5s]
     #[arg(long, value_name = "T", value_parser = duration::parse)]
     timeout: Option<Duration>,
 
-    /// The command that counts, before the depth or around {depth} [default: detected]
-    #[arg(long, value_name = "TEXT", requires = "engine")]
+    #[command(flatten)]
+    connection: ConnectionFlags,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct ConnectionFlags {
+    /// The command that counts, before the depth or around {depth}; it may take {fen} and {moves}
+    /// [default: detected]
+    #[arg(long, value_name = "TEXT", value_parser = one_line)]
     perft_command: Option<String>,
 
+    /// The command that sets up a position, before the FEN or around {fen}; it may take {moves}
+    /// [default: detected]
+    #[arg(long, value_name = "TEXT", value_parser = one_line)]
+    position_command: Option<String>,
+
+    /// Send this line once, before the first position; may be repeated
+    #[arg(long, value_name = "TEXT", value_parser = one_line)]
+    init: Vec<String>,
+
     /// The words before the total, such as "Nodes searched" [default: detected]
-    #[arg(long, value_name = "TEXT", requires = "engine")]
+    #[arg(long, value_name = "TEXT")]
     total_label: Option<String>,
 
     /// Read only the total, and not the count of each move
-    #[arg(long, requires = "engine")]
+    #[arg(long)]
     totals_only: bool,
 
-    /// Send neither `uci` nor `isready`
-    #[arg(long, requires = "engine")]
+    /// Send neither `uci` nor `xboard` before counting
+    #[arg(long)]
     no_handshake: bool,
+
+    /// Set up every position to be counted from its FEN, and send no moves
+    #[arg(long)]
+    no_moves: bool,
 }
 
 impl DialectFlags {
+    pub(crate) fn overrides(&self) -> Overrides {
+        let mut overrides = self.connection.overrides();
+        overrides.timeout = self.timeout;
+        overrides
+    }
+
     pub(crate) fn uci(&self) -> Protocol {
-        let mut dialect = Overrides::default();
-        dialect.command.clone_from(&self.perft_command);
-        dialect.total_label.clone_from(&self.total_label);
-        (dialect.totals_only, dialect.no_handshake) = (self.totals_only, self.no_handshake);
-        Protocol::Engine(dialect)
+        Protocol::Engine(self.overrides())
     }
 
     pub(crate) fn connect(&self, launch: Launch, protocol: Protocol) -> Result<Generator, Failure> {
@@ -50,19 +73,49 @@ impl DialectFlags {
 
     /// The flags that make another command ask in the same way.
     pub(crate) fn flags(&self) -> Vec<String> {
-        let timeout = self.timeout.map(|timeout| format!("{}ms", timeout.as_millis()));
-        let valued = [
-            ("--timeout", &timeout),
-            ("--perft-command", &self.perft_command),
-            ("--total-label", &self.total_label),
-        ];
-        let valued =
-            valued.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value.clone()?]));
-        let switches = [("--totals-only", self.totals_only), ("--no-handshake", self.no_handshake)];
-        let switches =
-            switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| flag.to_owned());
-        valued.flatten().chain(switches).collect()
+        flags(&self.overrides())
     }
+
+    /// The first flag that was given and that only an engine can use.
+    pub(crate) fn engine_flag(&self) -> Option<String> {
+        flags(&self.connection.overrides()).into_iter().next()
+    }
+}
+
+impl ConnectionFlags {
+    pub(crate) fn overrides(&self) -> Overrides {
+        let mut overrides = Overrides::default();
+        overrides.command.clone_from(&self.perft_command);
+        overrides.position_command.clone_from(&self.position_command);
+        overrides.init.clone_from(&self.init);
+        overrides.total_label.clone_from(&self.total_label);
+        overrides.totals_only = self.totals_only;
+        overrides.no_handshake = self.no_handshake;
+        overrides.no_moves = self.no_moves;
+        overrides
+    }
+}
+
+/// The flags that give these overrides.
+pub(crate) fn flags(overrides: &Overrides) -> Vec<String> {
+    let timeout = overrides.timeout.map(|timeout| format!("{}ms", timeout.as_millis()));
+    let valued = [
+        ("--timeout", timeout.as_slice()),
+        ("--perft-command", overrides.command.as_slice()),
+        ("--position-command", overrides.position_command.as_slice()),
+        ("--init", &overrides.init),
+        ("--total-label", overrides.total_label.as_slice()),
+    ];
+    let switches = [
+        ("--totals-only", overrides.totals_only),
+        ("--no-handshake", overrides.no_handshake),
+        ("--no-moves", overrides.no_moves),
+    ];
+    let valued = valued.into_iter().flat_map(|(flag, values)| {
+        values.iter().flat_map(move |value| [flag.to_owned(), value.clone()])
+    });
+    let switches = switches.into_iter().filter(|&(_, is_on)| is_on);
+    valued.chain(switches.map(|(flag, _)| flag.to_owned())).collect()
 }
 
 /// The exit code that a generator's error deserves.
@@ -70,5 +123,13 @@ pub(crate) fn failure(error: Error) -> Failure {
     match error {
         Error::Program(error) => engine::failure(error),
         error => Failure::CannotRun(error.into()),
+    }
+}
+
+fn one_line(text: &str) -> Result<String, &'static str> {
+    match text.trim() {
+        "" => Err("it is empty"),
+        text if text.contains(['\n', '\r']) => Err("it must be one line"),
+        text => Ok(text.to_owned()),
     }
 }

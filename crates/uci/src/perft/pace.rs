@@ -51,7 +51,8 @@ impl Pace {
 
     /// The wait after which the generator is said to hang.
     pub fn full_patience(&self, nodes: u128) -> Duration {
-        self.timeout + seconds(nodes as f64 * (MARGIN * self.per_node).max(SLOW_NODE))
+        let counting = nodes as f64 * (MARGIN * self.per_node).max(SLOW_NODE);
+        self.timeout + seconds(MARGIN * self.latency + counting)
     }
 
     /// A shorter wait, after which it is only suspected to.

@@ -19,6 +19,23 @@ pub(super) fn tokens<'a>(line: &'a str, position: &Position) -> Vec<Token<'a>> {
     tokens
 }
 
+/// Whether a program says in this line that it will not do something.
+pub(super) fn is_refusal(line: &str) -> bool {
+    const SIGNS: [&str; 9] = [
+        "unknown",
+        "unrecogni",
+        "unsupported",
+        "invalid",
+        "illegal",
+        "error",
+        "not ",
+        "no such",
+        "usage",
+    ];
+    let line = line.to_lowercase();
+    SIGNS.iter().any(|sign| line.contains(sign))
+}
+
 /// Cuts `text` at `marks` only if it is no token as it stands, like `e7e8=Q` and `1,024`.
 fn read<'a>(text: &'a str, marks: &[char], position: &Position, tokens: &mut Vec<Token<'a>>) {
     let mv = || coordinates(text).or_else(|| castling(text, position)).map(Token::Move);

@@ -11,8 +11,8 @@ fn answer(form: [&str; 2], moves: &[(&str, &str)], total: &str) -> Vec<String> {
 
 fn read(form: [&str; 2], moves: &[(&str, &str)], total: &str) -> (u128, Option<Vec<String>>) {
     let sample = answer(form, &[("e2e4", "200"), ("g1f3", "200")], "400");
-    let dialect = Dialect::learn(&sample, None).unwrap_or_else(|| panic!("{form:?}"));
-    let mut reading = Reading::new(&dialect, Position::START);
+    let layout = Layout::learn(&sample, None).unwrap_or_else(|| panic!("{form:?}"));
+    let mut reading = Reading::new(&layout, Position::START);
     answer(form, moves, total).iter().for_each(|line| reading.take(line));
     let count = reading.finish().unwrap();
     let spell = |(mv, count)| format!("{mv} {count}");
@@ -56,7 +56,17 @@ fn moves_are_read_in_any_spelling() {
 
 #[test]
 fn a_wrong_sample_is_still_an_answer_but_a_refusal_is_not() {
-    let learn = |line: &str, label| Dialect::learn(&[line.to_owned()], label).is_some();
+    let learn = |line: &str, label| Layout::learn(&[line.to_owned()], label).is_some();
     assert!(learn("Nodes: 380", None) && learn("380", None) && learn("sum 7", Some("Sum:")));
     assert!(!learn("Unknown command: perft 2", None) && !learn("2", None) && !learn("sum 7", None));
+}
+
+#[test]
+fn promotions_that_are_printed_alike_leave_only_the_total() {
+    let form = ["{move}: {count}", "nodes {total}"];
+    let layout = Layout::learn(&answer(form, &[("e2e4", "200"), ("g1f3", "200")], "400"), None);
+    let (layout, position) = (layout.unwrap(), "8/P7/8/8/8/8/8/K1k5 w - - 0 1".parse().unwrap());
+    let mut reading = Reading::new(&layout, position);
+    answer(form, &[("a7a8", "1"); 4], "4").iter().for_each(|line| reading.take(line));
+    assert_eq!(reading.finish(), Some(Count { total: 4, moves: None }));
 }
