@@ -50,6 +50,11 @@ pub(crate) trait Lanes: Copy {
     fn any(self) -> bool;
     /// The value that [`Self::permute`] takes to mean this lane. It fits in [`LANE_NAME_BITS`].
     fn lane_names() -> Self;
+    /// The index of the lane with this name. Bits outside [`LANE_NAME_BITS`] are ignored.
+    #[inline(always)]
+    fn lane_named(name: u64) -> usize {
+        name as usize % Self::WIDTH
+    }
     /// For each lane, the value of the lane that `names` names. Other bits of `names` are ignored.
     fn permute(self, names: Self) -> Self;
     /// Moves to the front of each register the lanes in which `self` is not zero, and counts them.

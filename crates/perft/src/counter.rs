@@ -41,8 +41,7 @@ pub fn suggested_hash_mib(leaves: u128) -> usize {
 pub struct Settings {
     /// The instructions to use. The default is the fastest that this CPU has.
     pub backend: Backend,
-    /// The size of the table of counts. The default is 0: no table, and no merging of
-    /// transpositions.
+    /// The size of the table of counts. The default is 0: no table, and no hashing.
     pub hash_mib: usize,
     /// Whether to spread a count over the current rayon pool. The default is yes.
     pub parallel: bool,
@@ -206,22 +205,17 @@ impl Watched<'_> {
         share: f64,
     ) -> Result<T, Error> {
         let Counter { cpu, ref table, parallel } = *self.counter;
-        let walk = Walk { cpu, table: table.as_ref(), progress };
-        if self.is_whole {
-            let tally = walk.tally(root, depth)?;
-            return progress.advance(share).map(|()| tally);
-        }
-        let Split { tasks, depth } = Split::new(root, depth, table.is_some())?;
-        let run = |task: &Task| {
-            let tally: T = walk.tally(&task.position, depth)?;
-            progress.advance(share / tasks.len() as f64)?;
-            tally.times(task.paths)
-        };
-        if parallel && tasks.len() > 1 {
-            // Tasks differ in size, so any of them must be free to be stolen.
-            tasks.par_iter().with_max_len(1).map(run).try_reduce(T::default, T::plus)
-        } else {
-            tasks.iter().try_fold(T::default(), |sum, task| sum.plus(run(task)?))
+        let walk = Walk { cpu, parallel: parallel && !self.is_whole, progress };
+        match table {
+            None => walk.afresh(root, depth, share),
+            Some(table) if self.is_whole => walk.through(table, root, depth, share),
+            Some(table) => {
+                let Split { tasks, depth } = Split::new(root, depth)?;
+                let count = |task: &Task, share| {
+                    walk.through::<T>(table, &task.position, depth, share)?.times(task.paths)
+                };
+                walk.sum(&tasks, |_| 1, share, count)
+            }
         }
     }
 }

@@ -14,7 +14,7 @@ mod sets;
 mod sliders;
 mod tree;
 
-pub(crate) use tree::{Breakdown, Leaves, MAX_KERNEL_DEPTH};
+pub(crate) use tree::{Breakdown, Leaves, MAX_KERNEL_DEPTH, TwoPlies};
 
 /// Runs `body` for each direction, written out so that every shift is by a constant.
 ///

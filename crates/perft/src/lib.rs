@@ -9,11 +9,12 @@
 //! # Ok::<(), plyforge_perft::Error>(())
 //! ```
 //!
-//! A count is split into tasks for the threads (`split`), each task is walked depth first through
-//! the table (`walk`), and the last few plies are counted several positions at a time (`kernel`),
-//! in code written once and compiled for each family of CPUs (`backend`).
+//! A tree is walked depth first (`walk`), either through the table or with its transposed lines
+//! bundled (`bundle`). The last plies are counted several positions at a time (`kernel`), in code
+//! written once and compiled for each family of CPUs (`backend`).
 
 mod backend;
+mod bundle;
 mod counter;
 mod error;
 mod estimate;

@@ -3,7 +3,9 @@
 use std::hash::{Hash, Hasher};
 
 use plyforge_movegen::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
-use plyforge_movegen::{Bitboard, Board, Color, Position, Setup};
+use plyforge_movegen::{
+    Bitboard, Board, Color, Direction, File, Move, Position, Rank, Setup, Square,
+};
 
 /// Four bits a square, as four bitboards, seen from the side to move.
 ///
@@ -14,25 +16,39 @@ pub(crate) struct Packed([u64; 4]);
 
 impl Packed {
     /// The same for a position and for its image with the colours swapped.
+    #[inline]
     pub(crate) fn new(position: &Position) -> Self {
-        let (board, mover) = (position.board(), position.side_to_move());
-        let (kind, castling) = (|kind| board.by_kind(kind), position.castling_rooks());
+        Self::seen_by(position.side_to_move(), position, position.en_passant())
+    }
+
+    #[inline]
+    fn seen_by(mover: Color, position: &Position, en_passant: Option<Square>) -> Self {
+        let (board, castling) = (position.board(), position.castling_rooks());
+        let kind = |kind| board.by_kind(kind);
         let planes = [
             kind(Pawn) | kind(Bishop) | kind(Queen) | castling,
             kind(Knight) | kind(Bishop) | kind(King) | castling,
             kind(Rook) | kind(Queen) | kind(King),
-            board.by_color(!mover) | position.en_passant(),
+            board.by_color(!mover) | en_passant,
         ];
         Self(planes.map(|plane| if mover == Color::White { plane.0 } else { plane.flip_ranks().0 }))
     }
 
-    /// The same, too, for its left-right image: only castling tells the wings apart.
-    pub(crate) fn up_to_symmetry(position: &Position) -> Self {
-        let packed = Self::new(position);
-        if position.castling_rooks().any() {
-            return packed;
+    /// The same, too, for its left-right image: only castling tells the wings apart. Of the two,
+    /// this is the one with the mover's king on the queen's side.
+    #[inline]
+    pub(crate) fn up_to_symmetry(self) -> Self {
+        let [ones, twos, fours, waiting] = self.0.map(Bitboard);
+        let (castling, king) = (ones & twos & fours, !ones & twos & fours & !waiting);
+        if castling.any() || king.first().is_some_and(|king| king.file() < File::E) {
+            return self;
         }
-        packed.min(Self(packed.0.map(|plane| Bitboard(plane).flip_files().0)))
+        Self(self.0.map(|plane| Bitboard(plane).flip_files().0))
+    }
+
+    #[inline]
+    pub(crate) fn planes(self) -> [u64; 4] {
+        self.0
     }
 
     /// The position, with White standing for the side to move.
@@ -57,6 +73,68 @@ impl Packed {
     }
 }
 
+/// A position whose children are wanted packed, which is quicker than to make each and pack it.
+pub(crate) struct Parent<'a> {
+    position: &'a Position,
+    /// As the opponent would see it after a pass.
+    passed: Packed,
+    /// The mover's rooks that may castle, seen the same way.
+    castling_rooks: u64,
+    /// Where a double step would land beside an enemy pawn.
+    beside_pawns: Bitboard,
+}
+
+impl<'a> Parent<'a> {
+    #[inline]
+    pub(crate) fn new(position: &'a Position) -> Self {
+        let mover = position.side_to_move();
+        let passed = Packed::seen_by(!mover, position, None);
+        let pawns = position.board().pieces(!mover, Pawn) & Rank::Fourth.relative_to(mover);
+        Self {
+            position,
+            passed,
+            castling_rooks: passed.0.into_iter().fold(u64::MAX, |all, plane| all & plane),
+            beside_pawns: pawns.step(Direction::East) | pawns.step(Direction::West),
+        }
+    }
+
+    /// Whether a move is ordinary, and surely allows no capture en passant.
+    #[inline(always)]
+    pub(crate) fn is_plain(&self, mv: Move) -> bool {
+        is_ordinary(mv) && !(self.beside_pawns.contains(mv.to()) && mv.kind() == Pawn)
+    }
+
+    #[inline(always)]
+    pub(crate) fn child(&self, mv: Move) -> Packed {
+        if !self.is_plain(mv) {
+            return self.unusual_child(mv);
+        }
+        let opponent = !self.position.side_to_move();
+        let [from, to] = [mv.from(), mv.to()].map(|square| square.relative_to(opponent).index());
+        let (kept, code) = (!(1 << from | 1 << to), mv.kind().index() as u64 + 1);
+        // A rook that loses its right goes from 7 to 4.
+        let forfeited = if mv.kind() == King { self.castling_rooks } else { 0 };
+        let [ones, twos, fours, waiting] = self.passed.0.map(|plane| plane & kept);
+        Packed([
+            ones & !forfeited | (code & 1) << to,
+            twos & !forfeited | (code >> 1 & 1) << to,
+            fours | (code >> 2) << to,
+            waiting | 1 << to,
+        ])
+    }
+
+    #[cold]
+    fn unusual_child(&self, mv: Move) -> Packed {
+        Packed::new(&self.position.after(mv))
+    }
+}
+
+/// Whether a move only takes a piece from one square to another, capturing what is there.
+#[inline(always)]
+pub(crate) fn is_ordinary(mv: Move) -> bool {
+    mv.promotion().is_none() && !mv.is_en_passant() && mv.castling().is_none()
+}
+
 impl Hash for Packed {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u64(self.digest(0));
@@ -64,7 +142,7 @@ impl Hash for Packed {
 }
 
 /// A bijection in which each bit of the input flips about half of the output: SplitMix64's step.
-pub(crate) fn scramble(bits: u64) -> u64 {
+pub(crate) const fn scramble(bits: u64) -> u64 {
     let bits = bits.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -1,4 +1,4 @@
-//! Cutting a tree near its root into tasks for the threads.
+//! Cutting a tree near its root into tasks for threads that share a table.
 
 use std::collections::HashMap;
 
@@ -28,16 +28,15 @@ pub(crate) struct Task {
 }
 
 impl Split {
-    /// With `merge`, transpositions become one task, so that two threads do not race to count it.
-    pub(crate) fn new(root: &Position, depth: u32, merge: bool) -> Result<Self, Error> {
+    /// Transpositions become one task, so that two threads do not race to count it.
+    pub(crate) fn new(root: &Position, depth: u32) -> Result<Self, Error> {
         let mut split = Self { tasks: vec![Task { position: *root, paths: 1 }], depth };
         while split.is_worth_deepening() {
             let children = split.tasks.iter().flat_map(|&Task { position, paths }| {
                 let child = move |mv| Task { position: position.after(mv), paths };
                 position.legal_moves().into_iter().map(child)
             });
-            let tasks = if merge { merged(children)? } else { children.collect() };
-            split = Self { tasks, depth: split.depth - 1 };
+            split = Self { tasks: merged(children)?, depth: split.depth - 1 };
         }
         Ok(split)
     }
@@ -59,7 +58,8 @@ impl Split {
 fn merged(tasks: impl Iterator<Item = Task>) -> Result<Vec<Task>, Error> {
     let (mut distinct, mut places) = (Vec::<Task>::new(), HashMap::new());
     for task in tasks {
-        let place = *places.entry(Packed::up_to_symmetry(&task.position)).or_insert(distinct.len());
+        let place =
+            *places.entry(Packed::new(&task.position).up_to_symmetry()).or_insert(distinct.len());
         match distinct.get_mut(place) {
             Some(twin) => twin.paths = twin.paths.checked_add(task.paths).ok_or(Error::Overflow)?,
             None => distinct.push(task),

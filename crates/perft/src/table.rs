@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use plyforge_movegen::prefetch;
 use plyforge_system::{MmapRaw, table_memory};
 
-use self::bucket::{Bucket, Entry};
+use self::bucket::{Bucket, DIGITS, Entry};
 pub(crate) use self::key::Key;
 use crate::Error;
 
@@ -37,26 +37,41 @@ impl Table {
         Ok(Self { memory, parts_in_use: 1.into(), entries, growing })
     }
 
-    pub(crate) fn prefetch(&self, key: Key) {
+    /// Asks for the memory that `key` will need, and hands it back.
+    #[inline]
+    pub(crate) fn prefetch(&self, key: Key) -> Key {
         prefetch(self.bucket(key));
+        key
     }
 
+    #[inline]
     pub(crate) fn get(&self, key: Key) -> Option<u128> {
         let entry = self.bucket(key).get(key)?;
-        let high = if entry.has_high_half() { self.get(key.for_high_half())? } else { 0 };
-        Some(high << 64 | u128::from(entry.low_half))
+        let higher = if entry.has_higher_digits() { self.get_higher_digits(key)? } else { 0 };
+        Some(higher << DIGITS | u128::from(entry.low_digits()))
     }
 
-    /// Keeps `value` in place of the entry that saves least work, `leaves` being the work of this.
-    pub(crate) fn put(&self, key: Key, value: u128, leaves: u128) {
-        let entry = Entry::new(key, value, leaves);
-        if entry.has_high_half() {
-            self.put(key.for_high_half(), value >> 64, leaves);
+    /// Keeps `value` in place of a shallow entry, or of several if it is large.
+    #[inline]
+    pub(crate) fn put(&self, key: Key, value: u128) {
+        let entry = Entry::new(key, value);
+        if entry.has_higher_digits() {
+            self.put_higher_digits(key, value >> DIGITS);
         }
         self.bucket(key).put(entry);
         if (key.check as usize).is_multiple_of(SAMPLING) {
             self.grow_if_crowded();
         }
+    }
+
+    #[cold]
+    fn get_higher_digits(&self, key: Key) -> Option<u128> {
+        self.get(key.for_higher_digits())
+    }
+
+    #[cold]
+    fn put_higher_digits(&self, key: Key, digits: u128) {
+        self.put(key.for_higher_digits(), digits);
     }
 
     /// With more than an entry a bucket, buckets begin to overflow. While entries move, other
@@ -72,6 +87,7 @@ impl Table {
         }
     }
 
+    #[inline]
     fn bucket(&self, key: Key) -> &Bucket {
         let (buckets, part) =
             (self.buckets(), key.tag() as usize & (self.parts_in_use.load(Relaxed) - 1));
@@ -79,6 +95,7 @@ impl Table {
         &buckets[part * in_a_part + ((u128::from(key.place) * in_a_part as u128) >> 64) as usize]
     }
 
+    #[inline]
     #[expect(unsafe_code)]
     fn buckets(&self) -> &[Bucket] {
         let count = self.memory.len() / size_of::<Bucket>();
@@ -95,55 +112,61 @@ mod tests {
     use plyforge_movegen::Position;
 
     use super::*;
+    use crate::packed::Packed;
 
     fn keys() -> impl Iterator<Item = Key> {
-        iter::successors(Some(Key::new(&Position::START, 3)), |key| Some(key.next()))
+        let first = Key::new(Packed::new(&Position::START), 3);
+        iter::successors(Some(first), |key| Some(key.next()))
+    }
+
+    fn value_of(key: Key) -> u128 {
+        (key.check >> (u64::BITS - DIGITS)).into()
     }
 
     /// Keys that all fall in the first bucket.
     fn rivals() -> impl Iterator<Item = Key> {
-        keys().map(|key| Key { place: key.place >> 32 << 4, ..key })
+        keys().map(|key| Key { place: key.place >> 36 << 4, ..key })
     }
 
     #[test]
     fn keeps_all_128_bits() {
         let table = Table::new(1).unwrap();
-        for (key, value) in keys().zip([0, 1, u64::MAX.into(), 1 << 64, u128::MAX]) {
+        for (key, value) in keys().zip([0, 1, 1 << DIGITS, u64::MAX.into(), 1 << 64, u128::MAX]) {
             assert_eq!(table.get(key), None);
-            table.put(key, value, value);
+            table.put(key, value);
             assert_eq!(table.get(key), Some(value));
         }
     }
 
     #[test]
-    fn a_full_bucket_gives_up_its_cheapest_entry() {
+    fn a_full_bucket_gives_up_its_shallowest_entry() {
         let table = Table::new(1).unwrap();
-        for (key, leaves) in rivals().zip([5000, 10, 900, 70]) {
-            table.put(key, leaves, leaves);
+        for (key, depth) in rivals().zip([9, 3, 64, 4, 2]) {
+            table.put(Key { depth, ..key }, depth.into());
         }
-        let kept: Vec<_> = rivals().take(4).map(|key| table.get(key)).collect();
-        assert_eq!(kept, [Some(5000), None, Some(900), Some(70)]);
+        let kept: Vec<_> = rivals().take(5).map(|key| table.get(key)).collect();
+        assert_eq!(kept, [Some(9), None, Some(64), Some(4), Some(2)]);
     }
 
     #[test]
     fn entries_outlive_the_tables_growth() {
         let (table, buckets) = (Table::new(1).unwrap(), (1 << 20) / size_of::<Bucket>());
-        keys().take(buckets).for_each(|key| table.put(key, key.check.into(), 1));
+        keys().take(buckets).for_each(|key| table.put(key, value_of(key)));
         assert_eq!(table.parts_in_use.load(Relaxed), PARTS);
-        let kept = keys().take(buckets).filter(|&key| table.get(key) == Some(key.check.into()));
+        let kept = keys().take(buckets).filter(|&key| table.get(key) == Some(value_of(key)));
         assert!(kept.count() > buckets * 9 / 10);
     }
 
     #[test]
     fn threads_fighting_over_a_bucket_never_read_a_torn_entry() {
         let table = Table::new(1).unwrap();
-        let rivals: Vec<_> = rivals().take(5).collect();
+        let rivals: Vec<_> = rivals().take(7).collect();
         let fight = || {
             let mut hits = 0;
             for &key in rivals.iter().cycle().take(200_000) {
-                table.put(key, key.check.into(), 1);
+                table.put(key, value_of(key));
                 if let Some(value) = table.get(key) {
-                    assert_eq!(value, key.check.into());
+                    assert_eq!(value, value_of(key));
                     hits += 1;
                 }
             }

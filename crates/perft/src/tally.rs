@@ -3,14 +3,21 @@
 use plyforge_movegen::Position;
 
 use crate::backend::Cpu;
-use crate::kernel::{Breakdown, Leaves};
+use crate::kernel::{Breakdown, Leaves, TwoPlies};
+use crate::packed::Packed;
 use crate::table::{Key, Table};
 use crate::{Error, Stats};
 
 /// Some numbers about a tree, each the sum of the same number over its subtrees. The first is the
 /// number of leaves.
 pub(crate) trait Tally: Copy + Default + Send {
+    /// The depth below which a tree is counted sooner than it is found to be a transposition.
+    const FLOOR: u32;
+
     fn numbers(&mut self) -> impl Iterator<Item = &mut u128>;
+
+    /// The tally of each position at that depth.
+    fn at_floor(cpu: Cpu, positions: &[Packed]) -> Vec<Self>;
 
     /// The tally of a tree from one to `MAX_KERNEL_DEPTH` plies deep.
     fn by_kernel(cpu: Cpu, position: &Position, depth: u32) -> Self;
@@ -22,6 +29,7 @@ pub(crate) trait Tally: Copy + Default + Send {
         tally
     }
 
+    #[inline]
     fn plus(mut self, mut other: Self) -> Result<Self, Error> {
         for (sum, term) in self.numbers().zip(other.numbers()) {
             *sum = sum.checked_add(*term).ok_or(Error::Overflow)?;
@@ -29,6 +37,7 @@ pub(crate) trait Tally: Copy + Default + Send {
         Ok(self)
     }
 
+    #[inline]
     fn times(mut self, factor: u128) -> Result<Self, Error> {
         for number in self.numbers() {
             *number = number.checked_mul(factor).ok_or(Error::Overflow)?;
@@ -37,6 +46,7 @@ pub(crate) trait Tally: Copy + Default + Send {
     }
 
     /// Each number has an entry of its own, and all must still be there.
+    #[inline]
     fn recall(table: &Table, mut key: Key) -> Option<Self> {
         let mut tally = Self::default();
         for number in tally.numbers() {
@@ -46,29 +56,37 @@ pub(crate) trait Tally: Copy + Default + Send {
         Some(tally)
     }
 
+    #[inline]
     fn remember(mut self, table: &Table, mut key: Key) {
-        let mut leaves = None;
         for &mut number in self.numbers() {
-            table.put(key, number, *leaves.get_or_insert(number));
+            table.put(key, number);
             key = key.next();
         }
     }
 }
 
 impl Tally for u128 {
+    const FLOOR: u32 = 2;
+
     fn numbers(&mut self) -> impl Iterator<Item = &mut u128> {
         std::iter::once(self)
+    }
+
+    fn at_floor(cpu: Cpu, positions: &[Packed]) -> Vec<Self> {
+        cpu.run(TwoPlies(positions))
     }
 
     fn by_kernel(cpu: Cpu, position: &Position, depth: u32) -> Self {
         match depth {
             1 => position.count_legal_moves() as u128,
-            _ => cpu.run(Leaves(position, depth)).into(),
+            _ => cpu.run(Leaves(Packed::new(position), depth)).into(),
         }
     }
 }
 
 impl Tally for Stats {
+    const FLOOR: u32 = 3;
+
     fn numbers(&mut self) -> impl Iterator<Item = &mut u128> {
         [
             &mut self.nodes,
@@ -84,7 +102,11 @@ impl Tally for Stats {
         .into_iter()
     }
 
+    fn at_floor(cpu: Cpu, positions: &[Packed]) -> Vec<Self> {
+        positions.iter().map(|&position| cpu.run(Breakdown(position, Self::FLOOR))).collect()
+    }
+
     fn by_kernel(cpu: Cpu, position: &Position, depth: u32) -> Self {
-        cpu.run(Breakdown(position, depth))
+        cpu.run(Breakdown(Packed::new(position), depth))
     }
 }

@@ -102,6 +102,11 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn lane_named(name: u64) -> usize {
+        name as usize / 2 % 4
+    }
+
+    #[inline(always)]
     fn fast_rays(sliders: Self, occupied: Self, direction: Direction) -> Option<Self> {
         if direction == Direction::East { Some(sliders.rays_east(occupied)) } else { None }
     }

@@ -1,11 +1,12 @@
 //! A position in each lane, and making a move in each.
 
 use plyforge_movegen::Direction::{self, North, South};
-use plyforge_movegen::{Bitboard, Color, PieceKind, Position, Rank};
+use plyforge_movegen::{Bitboard, Color, Rank};
 
 use super::move_stack::{Moves, Placed};
 use super::sets::{Sets, is_diagonal};
 use crate::backend::{Lanes, MAX_WIDTH};
+use crate::packed::Packed;
 
 /// A lane that is not needed holds an empty board, which has no moves.
 #[derive(Clone, Copy)]
@@ -30,25 +31,26 @@ pub(super) struct Lines {
 }
 
 impl<L: Lanes> Batch<L> {
-    /// `position` in the first lane, with White standing for the side to move.
+    /// A position in each of the first lanes, with White standing for the side to move.
     #[inline(always)]
-    pub(super) fn new(position: &Position) -> Self {
-        let (board, mover) = (position.board(), position.side_to_move());
-        let in_first_lane = |squares: Bitboard| {
-            let mut lanes = [0; MAX_WIDTH];
-            lanes[0] = if mover == Color::White { squares.0 } else { squares.flip_ranks().0 };
-            lanes
-        };
+    pub(super) fn new(positions: &[Packed]) -> Self {
+        let mut planes = [[0; MAX_WIDTH]; 4];
+        for (lane, position) in positions.iter().enumerate().take(L::WIDTH) {
+            for (plane, squares) in planes.iter_mut().zip(position.planes()) {
+                plane[lane] = squares;
+            }
+        }
+        let (ones, twos) = (Sets(L::load(&planes[0])), Sets(L::load(&planes[1])));
+        let (fours, waiting) = (Sets(L::load(&planes[2])), Sets(L::load(&planes[3])));
+        let occupied = ones | twos | fours;
         Self {
-            white: Sets(L::load(&in_first_lane(board.by_color(mover)))),
-            black: Sets(L::load(&in_first_lane(board.by_color(!mover)))),
-            pawns: Sets(L::load(&in_first_lane(board.by_kind(PieceKind::Pawn)))),
-            knights: Sets(L::load(&in_first_lane(board.by_kind(PieceKind::Knight)))),
-            diagonal: Sets(L::load(&in_first_lane(board.diagonal_sliders()))),
-            straight: Sets(L::load(&in_first_lane(board.straight_sliders()))),
-            rights: Sets(L::load(&in_first_lane(
-                position.castling_rooks() | position.en_passant(),
-            ))),
+            white: occupied & !waiting,
+            black: occupied & waiting,
+            pawns: ones & !(twos | fours),
+            knights: twos & !(ones | fours),
+            diagonal: ones & (twos ^ fours),
+            straight: fours & (ones | !twos),
+            rights: ones & twos & fours | waiting & !occupied,
         }
     }
 

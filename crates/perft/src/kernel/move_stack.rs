@@ -6,7 +6,7 @@ use std::ops::Range;
 use plyforge_movegen::{Bitboard, MoveList, PieceKind};
 
 use super::MAX_KERNEL_DEPTH;
-use super::sets::Sets;
+use super::sets::{Counts, Sets};
 use crate::backend::{LANE_NAME_BITS, Lanes, MAX_WIDTH};
 
 /// A move of White's in each lane. Every move, special or not, empties some squares and then
@@ -63,6 +63,17 @@ impl<L: Lanes> Moves<L> {
     #[inline(always)]
     pub(super) fn origin_of(&self, sets: Sets<L>) -> Sets<L> {
         Sets(sets.0.permute(self.label))
+    }
+
+    /// Adds each move's count to the total of the lane it came from.
+    #[inline(always)]
+    pub(super) fn credit_origins(&self, counts: Counts<L>, totals: &mut [u64; MAX_WIDTH]) {
+        let [mut names, mut terms] = [[0; MAX_WIDTH]; 2];
+        self.label.store(&mut names);
+        counts.0.store(&mut terms);
+        for (name, term) in names.into_iter().zip(terms).take(L::WIDTH) {
+            totals[L::lane_named(name)] += term;
+        }
     }
 
     #[inline(always)]

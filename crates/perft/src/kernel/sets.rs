@@ -14,7 +14,7 @@ pub(super) struct Sets<L>(pub(super) L);
 
 /// A number in each lane. It may dip below zero on its way to a total.
 #[derive(Clone, Copy)]
-pub(super) struct Counts<L>(L);
+pub(super) struct Counts<L>(pub(super) L);
 
 impl<L: Lanes> Sets<L> {
     #[inline(always)]

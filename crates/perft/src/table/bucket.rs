@@ -1,93 +1,104 @@
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64};
+//! One cache line of four entries, which threads share with no lock.
 
-use super::key::{Key, TAG_MASK};
+use std::hint::select_unpredictable;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-/// One cache line of three entries. Every access takes the lock, so none sees half an entry.
+use super::key::Key;
+
+/// A slot holds an entry's data, and its check XOR that data. Halves of two different entries, as a
+/// race may leave them, then spell a check that belongs to neither.
 #[repr(C, align(64))]
-pub(super) struct Bucket {
-    locked: AtomicU32,
-    labels: [AtomicU32; 3],
-    checks: [AtomicU64; 3],
-    values: [AtomicU64; 3],
-}
+pub(super) struct Bucket([[AtomicU64; 2]; SLOTS]);
+
+const SLOTS: usize = 4;
 
 /// All zeros in an unused slot.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
-    /// From the top: the work saved, [`HAS_HIGH_HALF`], and the key's tag.
-    label: u32,
     check: u64,
-    pub(super) low_half: u64,
+    /// From the top: the depth, [`HAS_HIGHER_DIGITS`], a value's low digits, and the key's tag.
+    data: u64,
 }
 
-const HAS_HIGH_HALF: u32 = 1 << 24;
-const WORK_SHIFT: u32 = 25;
+/// The binary digits of a value that one entry holds.
+pub(super) const DIGITS: u32 = 25;
+const HAS_HIGHER_DIGITS: u64 = 1 << (u32::BITS + DIGITS);
+const DEPTH_SHIFT: u32 = u32::BITS + DIGITS + 1;
 
 impl Entry {
-    /// `leaves` is the work that `value` took.
-    pub(super) fn new(key: Key, value: u128, leaves: u128) -> Self {
-        let work = (leaves.max(1).ilog2() + 1).min(u32::MAX >> WORK_SHIFT);
-        let high_half = if value >> 64 == 0 { 0 } else { HAS_HIGH_HALF };
-        let label = work << WORK_SHIFT | high_half | key.tag();
-        Self { label, check: key.check, low_half: value as u64 }
+    #[inline]
+    pub(super) fn new(key: Key, value: u128) -> Self {
+        let depth = u64::from(key.depth).min(u64::MAX >> DEPTH_SHIFT);
+        let higher = if value >> DIGITS == 0 { 0 } else { HAS_HIGHER_DIGITS };
+        let digits = value as u64 % (1 << DIGITS);
+        let data = depth << DEPTH_SHIFT | higher | digits << u32::BITS | u64::from(key.tag());
+        Self { check: key.check, data }
     }
 
-    pub(super) fn has_high_half(self) -> bool {
-        self.label & HAS_HIGH_HALF != 0
+    pub(super) fn low_digits(self) -> u64 {
+        (self.data >> u32::BITS) % (1 << DIGITS)
     }
 
-    fn identity(self) -> (u64, u32) {
-        (self.check, self.label & TAG_MASK)
+    pub(super) fn has_higher_digits(self) -> bool {
+        self.data & HAS_HIGHER_DIGITS != 0
+    }
+
+    fn tag(self) -> u32 {
+        self.data as u32
     }
 }
 
 impl Bucket {
+    #[inline]
     pub(super) fn get(&self, key: Key) -> Option<Entry> {
-        self.if_free(|| self.find((key.check, key.tag())).map(|slot| self.read(slot)))?
+        // Choosing the slot by its tag alone needs no branch.
+        let mut likely = 0;
+        for slot in 1..SLOTS {
+            likely = select_unpredictable(self.data(slot) as u32 == key.tag(), slot, likely);
+        }
+        let entry = self.read(likely);
+        (entry.check == key.check && entry.tag() == key.tag()).then_some(entry)
     }
 
-    /// Keeps `entry` in place of the one that saves least work.
+    /// Keeps `entry` in place of itself, or else of the shallowest. Among equals its check decides,
+    /// so that no slot keeps a stale entry for ever.
+    #[inline]
     pub(super) fn put(&self, entry: Entry) {
-        self.if_free(|| {
-            let cheapest = || (0..3).min_by_key(|&slot| self.read(slot).label >> WORK_SHIFT);
-            self.write(self.find(entry.identity()).or_else(cheapest).unwrap_or(0), entry);
-        });
+        let worth = |slot: usize| {
+            let data = self.data(slot);
+            let depth = if data == entry.data { 0 } else { (data >> DEPTH_SHIFT) as usize + 1 };
+            depth * SLOTS + (slot ^ (entry.check as usize % SLOTS))
+        };
+        let least = (0..SLOTS).map(worth).fold(usize::MAX, usize::min);
+        self.write((least ^ entry.check as usize) % SLOTS, entry);
     }
 
-    /// Moves to `other` the entries whose tag has `bit`.
-    pub(super) fn split_into(&self, other: &Self, bit: u32) {
-        self.if_free(|| {
-            for slot in (0..3).filter(|&slot| self.read(slot).label & bit != 0) {
-                other.put(self.read(slot));
-                self.write(slot, Entry::default());
-            }
-        });
-    }
-
-    /// Does `work` under the lock, or not at all if another thread holds it: a miss is harmless.
-    fn if_free<R>(&self, work: impl FnOnce() -> R) -> Option<R> {
-        self.locked.compare_exchange(0, 1, Acquire, Relaxed).ok()?;
-        let result = work();
-        self.locked.store(0, Release);
-        Some(result)
-    }
-
-    fn find(&self, identity: (u64, u32)) -> Option<usize> {
-        (0..3).find(|&slot| self.read(slot).identity() == identity)
-    }
-
-    fn read(&self, slot: usize) -> Entry {
-        Entry {
-            label: self.labels[slot].load(Relaxed),
-            check: self.checks[slot].load(Relaxed),
-            low_half: self.values[slot].load(Relaxed),
+    /// Moves to `empty` the entries whose tag has `bit`.
+    pub(super) fn split_into(&self, empty: &Self, bit: u32) {
+        for slot in 0..SLOTS {
+            let (entry, none) = (self.read(slot), Entry::default());
+            let (stays, goes) =
+                select_unpredictable(entry.tag() & bit == 0, (entry, none), (none, entry));
+            self.write(slot, stays);
+            empty.write(slot, goes);
         }
     }
 
+    #[inline]
+    fn data(&self, slot: usize) -> u64 {
+        self.0[slot][0].load(Relaxed)
+    }
+
+    #[inline]
+    fn read(&self, slot: usize) -> Entry {
+        let data = self.data(slot);
+        Entry { check: self.0[slot][1].load(Relaxed) ^ data, data }
+    }
+
+    #[inline]
     fn write(&self, slot: usize, entry: Entry) {
-        self.labels[slot].store(entry.label, Relaxed);
-        self.checks[slot].store(entry.check, Relaxed);
-        self.values[slot].store(entry.low_half, Relaxed);
+        self.0[slot][0].store(entry.data, Relaxed);
+        self.0[slot][1].store(entry.check ^ entry.data, Relaxed);
     }
 }
