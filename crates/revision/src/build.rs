@@ -7,9 +7,9 @@ use std::time::Duration;
 use std::{mem, thread};
 
 use plyforge_system::{MERGE_OUTPUT, Pipes};
-use tempfile::TempDir;
 
 use crate::Error;
+use crate::cache::{Cache, Key, Slot};
 use crate::git::LOCATING_VARIABLES;
 use crate::repository::{Repository, Revision};
 use crate::worktree::Worktree;
@@ -25,12 +25,16 @@ pub struct Builder {
     pub repository: Repository,
     /// The program that builds, and its arguments.
     pub command: Vec<String>,
-    /// The file that it makes.
+    /// The folder in which it runs.
+    pub subfolder: PathBuf,
+    /// The file that it makes, from that folder.
     pub binary: PathBuf,
     /// Untracked files and folders that it needs.
     pub copies: Vec<PathBuf>,
     /// Any untracked file with one of these endings is copied too.
     pub copied_endings: &'static [&'static str],
+    /// Where the builds of commits are kept.
+    pub cache: Option<Cache>,
     /// Once this is true, all that the build has started is killed.
     pub should_stop: fn() -> bool,
 }
@@ -43,7 +47,7 @@ pub struct Built {
     pub binary: PathBuf,
     /// The copy of the folder around which the repository was found.
     pub folder: PathBuf,
-    _scratch: TempDir,
+    _slot: Slot,
 }
 
 /// What happens during a build.
@@ -53,6 +57,8 @@ pub enum Event<'a> {
     MissingSubmodule(&'a Path),
     /// This file was copied in for its ending.
     Copied(&'a Path),
+    /// An earlier run's build is used.
+    Cached,
     /// The build printed this line.
     Printed(&'a str),
 }
@@ -60,48 +66,129 @@ pub enum Event<'a> {
 impl Builder {
     /// A build that needs nothing but what is committed.
     pub fn new(repository: Repository, command: Vec<String>, binary: impl Into<PathBuf>) -> Self {
-        let (binary, copies) = (binary.into(), Vec::new());
-        Self { repository, command, binary, copies, copied_endings: &[], should_stop: || false }
+        Self {
+            repository,
+            command,
+            subfolder: PathBuf::new(),
+            binary: binary.into(),
+            copies: Vec::new(),
+            copied_endings: &[],
+            cache: None,
+            should_stop: || false,
+        }
     }
 
-    /// Checks `revision` out with its submodules, and builds it.
+    /// Checks `revision` out with its submodules and builds it, unless the cache has its build.
     pub fn build(
         &self,
         revision: &Revision,
         mut on_event: impl FnMut(Event<'_>),
     ) -> Result<Built, Error> {
-        let scratch = tempfile::Builder::new().prefix("plyforge-").tempdir();
-        let scratch = scratch.map_err(Error::Scratch)?;
-        let top = scratch.path().join("tree");
-        let worktree = Worktree::add(&self.repository, revision, &top)?;
-        worktree.missing_submodules.iter().for_each(|it| on_event(Event::MissingSubmodule(it)));
-        for path in &self.copies {
-            worktree.copy(&self.repository, &self.repository.prefix.join(path))?;
+        let (found, mut outside) = (self.found_by_ending()?, self.outside_files());
+        let slot = match (&self.cache, revision) {
+            (Some(cache), Revision::Commit(hash)) => {
+                cache.claim(self.key(hash, &found)?, &self.binary_from_top(), &outside)
+            }
+            (cache, _) => Slot::private(cache.as_ref()),
+        };
+        let mut slot = slot.map_err(Error::Scratch)?;
+        let top = slot.tree();
+        if slot.is_finished {
+            on_event(Event::Cached);
+        } else {
+            let worktree = self.check_out(revision, &top, &found, &mut on_event)?;
+            self.make(&top, &mut on_event)?;
+            // With the submodule fetched, the same commit would build otherwise.
+            let is_whole = worktree.missing_submodules.is_empty();
+            drop(worktree);
+            if is_whole {
+                // A file that has changed since is one that the build writes, such as its log.
+                let after = self.outside_files();
+                outside.retain(|digest| after.contains(digest));
+                slot.finish(&outside).map_err(Error::Scratch)?;
+            }
         }
-        for path in self.found_by_ending()?.iter().filter(|path| !top.join(path).exists()) {
+        let (binary, folder) =
+            (top.join(self.binary_from_top()), top.join(&self.repository.prefix));
+        Ok(Built { binary, folder, _slot: slot })
+    }
+
+    fn binary_from_top(&self) -> PathBuf {
+        self.repository.prefix.join(&self.subfolder).join(&self.binary)
+    }
+
+    fn copies_from_top(&self) -> impl Iterator<Item = PathBuf> {
+        self.copies.iter().map(|path| self.repository.prefix.join(path))
+    }
+
+    /// What could make two builds of a commit differ, but for the outside files.
+    fn key(&self, commit: &str, found: &[PathBuf]) -> Result<Key, Error> {
+        let mut key = Key::of_machine();
+        key.add((commit, &self.command, &self.repository.prefix, &self.subfolder, &self.binary));
+        for path in self.copies_from_top().chain(found.to_vec()) {
+            key.add(&path);
+            let path = self.repository.top.join(path);
+            key.add_content(&path).map_err(|error| Error::Unreadable(path, error))?;
+        }
+        Ok(key)
+    }
+
+    /// The digest of each file outside the worktree that the command names.
+    fn outside_files(&self) -> Vec<String> {
+        let words = self.command.iter().flat_map(|word| word.split([' ', '=', ';', '\'', '"']));
+        let named = words.chain(self.command.iter().map(String::as_str)).map(PathBuf::from);
+        let is_bare = |name: &&String| Path::new(name).components().count() == 1;
+        let program = self.command.first().filter(is_bare).and_then(|it| which::which(it).ok());
+        let files = named.filter(|path| path.is_absolute() && path.is_file()).chain(program);
+        let digest = |path: PathBuf| {
+            let mut key = Key::default();
+            key.add(&path);
+            key.add_content(&path).ok().map(|()| key.digest())
+        };
+        files.filter_map(digest).collect()
+    }
+
+    fn check_out(
+        &self,
+        revision: &Revision,
+        top: &Path,
+        found: &[PathBuf],
+        on_event: &mut impl FnMut(Event<'_>),
+    ) -> Result<Worktree, Error> {
+        let worktree = Worktree::add(&self.repository, revision, top)?;
+        worktree.missing_submodules.iter().for_each(|it| on_event(Event::MissingSubmodule(it)));
+        self.copies_from_top().try_for_each(|path| worktree.copy(&self.repository, &path))?;
+        for path in found.iter().filter(|path| !top.join(path).exists()) {
             worktree.copy(&self.repository, path)?;
             on_event(Event::Copied(path));
         }
+        Ok(worktree)
+    }
 
-        let (folder, mut output) = (top.join(&self.repository.prefix), Excerpt::default());
-        let status = self.run(&folder, |line| {
+    fn make(&self, top: &Path, on_event: &mut impl FnMut(Event<'_>)) -> Result<(), Error> {
+        let folder = self.repository.prefix.join(&self.subfolder);
+        if !top.join(&folder).is_dir() {
+            return Err(Error::NoFolder(folder));
+        }
+        let mut output = Excerpt::default();
+        let status = self.run(&top.join(folder), |line| {
             on_event(Event::Printed(line));
             output.add(line);
         })?;
-        let (binary, output) = (folder.join(&self.binary), output.into_lines());
+        let output = output.into_lines();
         if !status.success() {
             Err(Error::Build { status, output })
-        } else if !binary.is_file() {
-            Err(Error::NoBinary { binary: self.binary.clone(), output })
+        } else if !top.join(self.binary_from_top()).is_file() {
+            Err(Error::NoBinary { binary: self.subfolder.join(&self.binary), output })
         } else {
-            Ok(Built { binary, folder, _scratch: scratch })
+            Ok(())
         }
     }
 
     /// The user's own build of the binary is never among them.
     fn found_by_ending(&self) -> Result<Vec<PathBuf>, Error> {
-        let Repository { top, prefix } = &self.repository;
-        let binary = top.join(prefix).join(&self.binary).canonicalize().ok();
+        let top = &self.repository.top;
+        let binary = top.join(self.binary_from_top()).canonicalize().ok();
         let mut files = self.repository.untracked(self.copied_endings)?;
         files.retain(|file| top.join(file).canonicalize().ok() != binary);
         Ok(files)

@@ -17,6 +17,10 @@ pub enum Error {
     Git { command: String, said: String },
     #[error("cannot copy {}", .0.display())]
     Copy(PathBuf, #[source] io::Error),
+    #[error("cannot read {}", .0.display())]
+    Unreadable(PathBuf, #[source] io::Error),
+    #[error("the revision has no folder {} to build in", .0.display())]
+    NoFolder(PathBuf),
     #[error("cannot use a folder to build in")]
     Scratch(#[source] io::Error),
     #[error("cannot run the build")]
@@ -27,6 +31,13 @@ pub enum Error {
     NoBinary { binary: PathBuf, output: Vec<String> },
     #[error("the build was interrupted")]
     Interrupted,
+}
+
+impl Error {
+    /// Whether it is the revision that does not build, while another might.
+    pub fn is_broken_build(&self) -> bool {
+        matches!(self, Self::NoFolder(_) | Self::Build { .. } | Self::NoBinary { .. })
+    }
 }
 
 fn quoted(lines: &[String]) -> String {

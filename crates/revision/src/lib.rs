@@ -11,11 +11,13 @@
 //! ```
 
 mod build;
+mod cache;
 mod error;
 mod git;
 mod repository;
 mod worktree;
 
 pub use build::{Builder, Built, Event};
+pub use cache::Cache;
 pub use error::Error;
 pub use repository::{Commit, Repository, Revision};

@@ -30,8 +30,8 @@ pub use self::family::{
     FileStamp, MERGE_OUTPUT, Pipes, copy_link, path_from, raise_open_file_limit,
 };
 pub use self::kernel::{
-    CpuClock, OneCore, core_is_shared, cpu_name, files_in_use, is_illegal_instruction,
-    resident_memory, shuffle_code,
+    CpuClock, OneCore, core_is_shared, cpu_features, cpu_name, files_in_use,
+    is_illegal_instruction, resident_memory, shuffle_code,
 };
 
 /// The most that is read from a pipe at once.

@@ -38,6 +38,10 @@ pub fn cpu_name() -> Option<String> {
     None
 }
 
+pub fn cpu_features() -> Option<String> {
+    None
+}
+
 pub fn is_illegal_instruction(_status: std::process::ExitStatus) -> bool {
     false
 }

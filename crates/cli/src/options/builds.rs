@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::anyhow;
-use plyforge_revision::{Builder, Built, Error, Event, Repository, Revision};
+use plyforge_revision::{Builder, Built, Cache, Error, Event, Repository, Revision};
 use plyforge_uci::Launch;
 
 use crate::exit::{Blame, Failure};
@@ -20,13 +20,21 @@ pub(crate) struct BuildFlags {
     #[arg(long, value_name = "CMD", requires = "binary", value_parser = Words::parse)]
     build: Option<Words>,
 
-    /// The engine that the build makes, from this folder
+    /// Run the build in this subfolder, such as src
+    #[arg(long, value_name = "DIR", requires = "build", value_parser = relative_path)]
+    build_dir: Option<PathBuf>,
+
+    /// The engine that the build makes, from the folder in which it runs
     #[arg(long, value_name = "PATH", requires = "build", value_parser = relative_path)]
     binary: Option<PathBuf>,
 
     /// Copy a file or folder that git ignores into each worktree; networks need no flag
     #[arg(long, value_name = "PATH", requires = "build", value_parser = relative_path)]
     copy: Vec<PathBuf>,
+
+    /// The most MiB of builds to keep for later runs; 0 uses no cache
+    #[arg(long, value_name = "MIB", default_value_t = 2048)]
+    build_cache: u32,
 }
 
 /// A program and its arguments.
@@ -48,8 +56,16 @@ impl BuildFlags {
         let repository = Repository::around(Path::new(".")).map_err(failure)?;
         let mut builder = Builder::new(repository, command.clone(), binary);
         (builder.copies, builder.copied_endings) = (self.copy.clone(), NETWORKS);
-        builder.should_stop = interrupt::requested;
+        builder.subfolder = self.build_dir.clone().unwrap_or_default();
+        (builder.cache, builder.should_stop) = (self.cache(), interrupt::requested);
         Ok(Some(builder))
+    }
+
+    fn cache(&self) -> Option<Cache> {
+        let folder = Cache::usual_folder().filter(|_| self.build_cache > 0)?;
+        let cache = Cache::new(&folder, u64::from(self.build_cache) << 20);
+        let note = |error| output::note(format_args!("no cache in {}: {error}", folder.display()));
+        cache.map_err(note).ok()
     }
 }
 
@@ -58,6 +74,7 @@ pub(crate) fn build(builder: &Builder, name: &str, revision: &Revision) -> Resul
     let spinner = Progress::spinner(&format!("building {name}"));
     let built = builder.build(revision, |event| match event {
         Event::Printed(line) => spinner.message(line),
+        Event::Cached => output::note(format_args!("the build of `{name}` is from the cache")),
         Event::Copied(path) => {
             output::note(format_args!("`{name}` gets a copy of the untracked {}", path.display()));
         }
@@ -69,7 +86,7 @@ pub(crate) fn build(builder: &Builder, name: &str, revision: &Revision) -> Resul
         )),
     });
     built.map_err(|error| match error {
-        Error::Build { .. } | Error::NoBinary { .. } => Failure::CannotRun(anyhow!(
+        _ if error.is_broken_build() => Failure::CannotRun(anyhow!(
             "`{name}`: {error}\nIt was built in a new worktree; if it needs a file that git \
              ignores, add --copy PATH."
         )),

@@ -20,9 +20,18 @@ pub struct CpuClock(Vec<clockid_t>);
 
 /// The processor's model, if the system tells.
 pub fn cpu_name() -> Option<String> {
+    cpu_info(&["model name"])
+}
+
+/// The names of its instruction sets, which a virtual machine's model does not give away.
+pub fn cpu_features() -> Option<String> {
+    cpu_info(&["flags", "Features"])
+}
+
+fn cpu_info(names: &[&str]) -> Option<String> {
     let text = std::fs::read_to_string("/proc/cpuinfo").ok()?;
     let mut fields = text.lines().filter_map(|line| line.split_once(':'));
-    fields.find(|(name, _)| name.trim() == "model name").map(|(_, model)| model.trim().to_owned())
+    fields.find(|(name, _)| names.contains(&name.trim())).map(|(_, value)| value.trim().to_owned())
 }
 
 /// Whether a program ended at an instruction that the processor does not have.

@@ -42,7 +42,7 @@ fn command(project: &Repository, revisions: [&str; 2], build: &str) -> Command {
     command.args(["--suite", SUITE, "--json"]).args(super::LAX).current_dir(project.path());
     let scratch = project.path().join(".git/scratch");
     fs::create_dir_all(&scratch).unwrap();
-    command.env("TMPDIR", scratch);
+    command.env("TMPDIR", scratch).env("PLYFORGE_CACHE", project.path().join(".git/cache"));
     command
 }
 
@@ -134,4 +134,41 @@ fn an_interruption_removes_the_worktrees() {
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(3));
     assert_eq!(state(&project), before);
+    assert_eq!(project.path().join(".git/cache").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_commit_is_built_again_only_if_something_that_goes_into_it_has_changed() {
+    let project = project();
+    let log = project.write(".git/builds", "");
+    let script =
+        |more| project.write(".git/outside.sh", &format!("echo >> $1; {more} sh build.sh"));
+    let build = format!("sh '{}' '{}'", script("").display(), log.display());
+    let count = || fs::read(&log).unwrap().len();
+    let builds = |revisions, flags, more: &[&str]| {
+        let before = count();
+        let mut command = assert_cmd::Command::from_std(command(&project, revisions, &build));
+        let found = run(command.env("CFLAGS", flags).args(more).arg("--no-perft")).exits(0).json();
+        let builds = count() - before;
+        (builds, found["signature"]["base"].as_u64().unwrap() / 2)
+    };
+    let twice = ["HEAD", "HEAD"];
+    assert_eq!(builds(twice, "-O2", &[]), (1, 122));
+    assert_eq!(builds(["HEAD", "."], "-O2", &[]), (1, 122));
+    assert_eq!(builds(twice, "-O2", &["--build-cache", "0"]), (2, 122));
+    assert_eq!(builds(twice, "-O3", &[]), (1, 122));
+    project.write("nets/big.nnue", "200\n");
+    assert_eq!(builds(twice, "-O2", &[]), (1, 222));
+    script("echo 7 > nodes;");
+    assert_eq!(builds(twice, "-O2", &[]), (1, 227));
+}
+
+#[test]
+fn a_build_may_run_in_a_subfolder() {
+    let project = project();
+    project.write("src/make.sh", "cd .. && sh build.sh && mv engine src");
+    project.commit("Build in src");
+    let build = |revisions| compare(&project, revisions, "sh make.sh", &["--build-dir", "src"]);
+    assert_eq!(build(["HEAD", "."]).exits(0).json()["signature"]["new"], 2 * 122);
+    build(["HEAD~1", "."]).exits(3).complains("no folder src");
 }
