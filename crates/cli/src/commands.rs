@@ -5,6 +5,7 @@ mod bench;
 mod compare;
 mod elo;
 mod engine;
+mod history;
 mod job;
 mod manual;
 mod matches;
@@ -34,6 +35,7 @@ pub(crate) enum Command {
     Bench(bench::Args),
     Profile(profile::Args),
     Compare(compare::Args),
+    History(history::Args),
     Match(matches::Args),
     Elo(elo::Args),
     Job(job::Args),
@@ -58,6 +60,7 @@ impl Command {
             Self::Bench(args) => bench::run(args),
             Self::Profile(args) => profile::run(args),
             Self::Compare(args) => compare::run(args),
+            Self::History(args) => history::run(args),
             Self::Match(args) => matches::run(args),
             Self::Elo(args) => elo::run(args),
             Self::Job(args) => job::run(args),

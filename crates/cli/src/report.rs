@@ -3,6 +3,8 @@
 pub(crate) mod files;
 pub(crate) mod html;
 pub(crate) mod junit;
+pub(crate) mod markdown;
 pub(crate) mod output;
 pub(crate) mod progress;
+pub(crate) mod speed;
 pub(crate) mod table;

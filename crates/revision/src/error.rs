@@ -13,6 +13,8 @@ pub enum Error {
     NoRepository(String),
     #[error("`{name}` is not a revision of this repository; {advice}")]
     Unknown { name: String, advice: String },
+    #[error("`{0}` has no two commits; write OLDER..NEWER, and fetch both if the clone is shallow")]
+    ShortRange(String),
     #[error("`git {command}` failed: {said}")]
     Git { command: String, said: String },
     #[error("cannot copy {}", .0.display())]

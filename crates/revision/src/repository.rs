@@ -44,6 +44,13 @@ impl Revision {
     }
 }
 
+impl Commit {
+    /// The first line of its message.
+    pub fn subject(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+}
+
 impl Repository {
     /// The repository that `folder` is in. Builds run in that folder's copy.
     pub fn around(folder: &Path) -> Result<Self, Error> {
@@ -65,6 +72,25 @@ impl Repository {
     /// The commit `name` and its ancestors, newest first, up to `most` of them.
     pub fn ancestry(&self, name: &str, most: usize) -> Result<Vec<Commit>, Error> {
         self.log(&[&format!("--max-count={most}"), &self.commit(name)?])
+    }
+
+    /// The commits of `FIRST..LAST` along their first parents, oldest first, after the commit
+    /// that they start from. A single name means all of its history.
+    pub fn range(&self, range: &str) -> Result<Vec<Commit>, Error> {
+        let end = |name: &str| self.commit(if name.is_empty() { "HEAD" } else { name });
+        let ends = match range.split_once("..") {
+            Some((first, last)) => [end(last)?, format!("^{}", end(first)?)].to_vec(),
+            None => vec![end(range)?],
+        };
+        let ends = ends.iter().map(String::as_str);
+        let mut commits = self.log(&ends.chain(["--first-parent"]).collect::<Vec<_>>())?;
+        if let Some(start) =
+            commits.last().and_then(|it| self.git().commit(&format!("{}^", it.hash)))
+        {
+            commits.extend(self.ancestry(&start, 1)?);
+        }
+        commits.reverse();
+        if commits.len() < 2 { Err(Error::ShortRange(range.to_owned())) } else { Ok(commits) }
     }
 
     /// How to get the commits that are missing, if this is a shallow clone.

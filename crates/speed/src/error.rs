@@ -35,6 +35,11 @@ pub enum Error {
         advice.map(|advice| format!("; {advice}")).unwrap_or_default()
     )]
     NoBenchLine { name: String, advice: Option<&'static str> },
+    #[error(
+        "a history needs two commits that build and search{}",
+        .0.as_ref().map(|fault| format!("; of the last that does not, {fault}")).unwrap_or_default()
+    )]
+    TooFewCommits(Option<String>),
     #[error("{} is not installed; on Debian, run `apt-get install {}`", .0.name(), .0.package())]
     ToolMissing(Tool),
     #[error("{} is not allowed to run here; {}{}", .0.name(), .0.permit(), .1)]

@@ -1,4 +1,4 @@
-//! How fast an engine searches: benchmarks, comparisons of two builds, and profiles.
+//! How fast an engine searches: benchmarks, comparisons of two builds, histories and profiles.
 //!
 //! A [`Runner`] searches [`Task`]s to fixed depths. Node counts and instruction counts repeat, so
 //! a [`Baseline`] can store them. Times do not, so [`compare`] judges them only in pairs, taken
@@ -10,6 +10,7 @@ mod calibration;
 mod clock;
 mod compare;
 mod error;
+mod history;
 mod instructions;
 mod native;
 mod pair;
@@ -24,6 +25,7 @@ pub use baseline::{Baseline, BaselineCheck, BaselineError, CheckedBench, Drift};
 pub use bench::{Bench, Searched};
 pub use compare::{Compared, Comparison, Measurement, Settings, Stage, compare};
 pub use error::{Error, IllegalMove, Tool};
+pub use history::{CommitSpeed, History, Host, Span, Store, StoreError, Survey, history};
 pub use native::{OwnBench, StatedBench};
 pub use pair::Pair;
 pub use perft::{PerftCheck, Work, WrongCount};

@@ -4,7 +4,7 @@ use plyforge_stats::{Hypothesis, Pace, Ratio};
 use serde::Serialize;
 
 /// A run that cannot rule out this loss of speed has measured nothing of use.
-const TELLING_LOSS: f64 = 0.05;
+pub(crate) const TELLING_LOSS: f64 = 0.05;
 
 /// What a change must keep to. A loss of speed is a share, such as 0.01.
 #[derive(Clone, Copy, Debug)]
@@ -66,9 +66,7 @@ pub enum Outcome {
 impl Gate {
     /// Whether more rounds could not alter the ruling. `changed` is whether the search has.
     pub(crate) fn is_settled(self, changed: Option<bool>, speed: Ratio) -> bool {
-        let limit = self.limit(changed == Some(true));
-        speed.pace(self.max_slowdown) != Pace::Inconclusive
-            && (speed.rules_out(limit) || speed.proves(limit))
+        speed.is_settled(self.max_slowdown, self.limit(changed == Some(true)))
     }
 
     pub(crate) fn rule(self, changed: Option<bool>, speed: Ratio, games: Games) -> Ruling {

@@ -28,7 +28,7 @@ const GROSS_ODDS: f64 = 1000.0;
 /// }
 /// let speed = rounds.overall();
 /// assert_eq!(format!("{:.2}", speed.ratio), "0.97");
-/// assert_eq!((speed.pace(0.01), speed.is_settled(0.01)), (Pace::Slower, true));
+/// assert_eq!((speed.pace(0.01), speed.is_settled(0.01, 0.01)), (Pace::Slower, true));
 /// ```
 #[derive(Clone, Debug)]
 pub struct PairedRounds {
@@ -115,6 +115,9 @@ impl Ratio {
     /// What is known before any measurement.
     pub const UNKNOWN: Self = Self { ratio: 1.0, low: 0.0, high: f64::INFINITY };
 
+    /// That of a speed to itself.
+    pub const ONE: Self = Self { ratio: 1.0, low: 1.0, high: 1.0 };
+
     /// The verdict, if a difference of up to `margin`, such as 0.01, does not matter.
     pub fn pace(self, margin: f64) -> Pace {
         if self.low >= 1.0 - margin && self.high <= 1.0 + margin {
@@ -128,9 +131,23 @@ impl Ratio {
         }
     }
 
-    /// Whether there is a verdict, and it is also known if the loss is greater than `margin`.
-    pub fn is_settled(self, margin: f64) -> bool {
-        self.pace(margin) != Pace::Inconclusive && (self.rules_out(margin) || self.proves(margin))
+    /// Whether there is a verdict, and it is also known if the loss is greater than `limit`.
+    pub fn is_settled(self, margin: f64, limit: f64) -> bool {
+        self.pace(margin) != Pace::Inconclusive && (self.rules_out(limit) || self.proves(limit))
+    }
+
+    /// Whether it is known if the change, either way, is greater than `margin`.
+    pub fn is_sized(self, margin: f64) -> bool {
+        self.pace(margin) == Pace::Same || self.proves(margin) || self.low > 1.0 + margin
+    }
+
+    /// This change followed by another, which was measured apart from it.
+    #[must_use]
+    pub fn then(self, next: Self) -> Self {
+        let ratio = self.ratio * next.ratio;
+        let reach = |one: f64, other: f64| (one / self.ratio).ln().hypot((other / next.ratio).ln());
+        let (down, up) = (reach(self.low, next.low), reach(self.high, next.high));
+        Self { ratio, low: ratio / down.exp(), high: ratio * up.exp() }
     }
 
     /// Whether no greater loss than this, such as 0.05, is possible.

@@ -87,12 +87,12 @@ pub(crate) fn run(args: Args) -> Outcome {
             output::error(format_args!("the engine {illegal}"));
             return Ok(Verdict::Fail);
         }
-        bench => bench.map_err(workload::failure)?,
+        bench => bench?,
     };
     if args.instructions {
         let bar = Progress::items(tasks.list.len() as u64, "positions under valgrind");
         let counted = runner.instructions(&tasks.list, || bar.advance(1));
-        bench.instructions = Some(counted.map_err(workload::failure)?);
+        bench.instructions = Some(counted?);
     }
     let (found, again) = (Baseline::new(&tasks.name, &bench), || args.search(&runner, &tasks));
     let check = baseline.map(|baseline| baseline.check(&bench, args.max_slowdown));
@@ -104,7 +104,7 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
 
     let rests_on_it = save_file.is_some() || !checked.passed;
-    if rests_on_it && !found.check(&again().map_err(workload::failure)?, 0.0).passed() {
+    if rests_on_it && !found.check(&again()?, 0.0).passed() {
         let why = "the engine is not deterministic: a second run searched other nodes, so no \
                    signature can hold; turn off its threads, book or randomness with --option";
         if checked.passed {
@@ -154,7 +154,7 @@ impl Args {
     fn stated_bench(&self) -> Result<Option<StatedBench>, Failure> {
         let Some(revision) = &self.commit else { return Ok(None) };
         let repository = Repository::around(Path::new(".")).map_err(builds::failure)?;
-        StatedBench::find(&repository, revision).map(Some).map_err(workload::failure)
+        Ok(Some(StatedBench::find(&repository, revision)?))
     }
 
     fn search(&self, runner: &Runner, tasks: &Tasks) -> Result<Bench, Error> {

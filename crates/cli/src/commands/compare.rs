@@ -163,7 +163,7 @@ impl Args {
         let comparison = speed::compare(&runners, &tasks.list, self.settings(), |stage| {
             spinner.message(findings::stage(stage));
         });
-        let comparison = comparison.map_err(workload::failure)?;
+        let comparison = comparison?;
         drop(spinner);
 
         let games = self.games(launches)?.filter(|_| comparison.calls_for_games());

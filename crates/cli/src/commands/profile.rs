@@ -12,7 +12,7 @@ use regex_lite::Regex;
 use crate::exit::{Blame, Outcome, Verdict};
 use crate::options::duration;
 use crate::options::engine::EngineFlags;
-use crate::options::workload::{self, Workload};
+use crate::options::workload::Workload;
 use crate::report::files;
 use crate::report::output::{self, safe};
 use crate::report::progress::Progress;
@@ -70,7 +70,7 @@ pub(crate) fn run(args: Args) -> Outcome {
 
     let bar = Progress::share("sampling");
     let profile = runner.profile(&tasks.list, &sampling, |share| bar.set_share(share));
-    let profile = profile.map_err(workload::failure)?;
+    let profile = profile?;
     drop(bar);
 
     if args.json {

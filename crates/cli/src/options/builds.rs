@@ -78,12 +78,7 @@ pub(crate) fn build(builder: &Builder, name: &str, revision: &Revision) -> Resul
         Event::Copied(path) => {
             output::note(format_args!("`{name}` gets a copy of the untracked {}", path.display()));
         }
-        Event::MissingSubmodule(path) => output::warn(format_args!(
-            "`{name}` is built without its submodule {}, whose commit is not here and could not \
-             be fetched; run `git submodule update --init --recursive`, and `git fetch` in the \
-             submodule",
-            path.display()
-        )),
+        Event::MissingSubmodule(path) => warn_of_submodule(name, path),
     });
     built.map_err(|error| match error {
         _ if error.is_broken_build() => Failure::CannotRun(anyhow!(
@@ -92,6 +87,15 @@ pub(crate) fn build(builder: &Builder, name: &str, revision: &Revision) -> Resul
         )),
         _ => failure(error),
     })
+}
+
+pub(crate) fn warn_of_submodule(name: &str, path: &Path) {
+    output::warn(format_args!(
+        "`{name}` is built without its submodule {}, whose commit is not here and could not \
+         be fetched; run `git submodule update --init --recursive`, and `git fetch` in the \
+         submodule",
+        path.display()
+    ));
 }
 
 /// How to start what was built. It runs in its worktree's copy of this folder.
@@ -103,7 +107,9 @@ pub(crate) fn launch(built: &Built) -> Launch {
 pub(crate) fn failure(error: Error) -> Failure {
     match error {
         _ if interrupt::requested() => interrupt::failure(),
-        Error::NoRepository(_) | Error::Unknown { .. } => Failure::BadInput(error.into()),
+        Error::NoRepository(_) | Error::Unknown { .. } | Error::ShortRange(_) => {
+            Failure::BadInput(error.into())
+        }
         _ => Failure::CannotRun(error.into()),
     }
 }

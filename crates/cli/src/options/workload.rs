@@ -85,12 +85,14 @@ pub(crate) fn percentage(text: &str) -> Result<f64, &'static str> {
 }
 
 /// The exit code that a failed measurement deserves.
-pub(crate) fn failure(error: Error) -> Failure {
-    match error {
-        _ if interrupt::requested() => interrupt::failure(),
-        Error::Engine(error) => engine::failure(error),
-        Error::Revision(error) => builds::failure(error),
-        Error::Stripped(_) | Error::NoBenchLine { .. } => Failure::BadInput(error.into()),
-        _ => Failure::CannotRun(error.into()),
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            _ if interrupt::requested() => interrupt::failure(),
+            Error::Engine(error) => engine::failure(error),
+            Error::Revision(error) => builds::failure(error),
+            Error::Stripped(_) | Error::NoBenchLine { .. } => Failure::BadInput(error.into()),
+            _ => Failure::CannotRun(error.into()),
+        }
     }
 }

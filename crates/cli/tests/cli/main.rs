@@ -4,6 +4,7 @@ mod analyse;
 mod bench;
 mod compare;
 mod elo;
+mod history;
 mod job;
 mod manual;
 mod matches;

@@ -23,6 +23,7 @@ pub(crate) fn assert_steady(name: &str, text: &str) {
         (r"/bin/sh '[^']*'", "MOCK"),
         (r"(?m)(^|, on ).*, \d{4}-\d\d-\d\d \d\d:\d\d UTC", "${1}CPU, DATE"),
         (r"[+-]\d+\.\d\d% \([^)]*\)", "SPEED"),
+        (r"\b[0-9a-f]{10}\b", "HASH"),
         (r"\d+ rounds?", "ROUNDS"),
         (r"[\d.]+ (m?s\b|[kMG]?/s)|\d+ min \d+ s", "TIME"),
         (r"  +", "  "),

@@ -33,7 +33,7 @@ fn watch(seed: u64, truth: f64) -> impl Iterator<Item = Ratio> {
 
 /// How many of 100 runs end with this verdict.
 fn runs_called(pace: Pace, truth: f64) -> usize {
-    let settled = |seed| watch(seed, truth).find(|ratio| ratio.is_settled(MARGIN));
+    let settled = |seed| watch(seed, truth).find(|ratio| ratio.is_settled(MARGIN, MARGIN));
     (0..100).filter_map(settled).filter(|ratio| ratio.pace(MARGIN) == pace).count()
 }
 
@@ -105,6 +105,10 @@ fn a_verdict_waits_until_the_margin_is_on_one_side() {
         (0.995, 1.020, Pace::Inconclusive, false),
     ] {
         let ratio = Ratio { ratio: f64::midpoint(low, high), low, high };
-        assert_eq!((ratio.pace(MARGIN), ratio.is_settled(MARGIN)), (pace, is_settled), "{ratio:?}");
+        assert_eq!(
+            (ratio.pace(MARGIN), ratio.is_settled(MARGIN, MARGIN)),
+            (pace, is_settled),
+            "{ratio:?}"
+        );
     }
 }

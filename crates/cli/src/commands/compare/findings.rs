@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use crate::commands::matches;
 use crate::report::output::{quote, safe};
-use crate::report::table::{counted, elapsed, grouped, percent_change};
+use crate::report::speed::{change, percent, setting};
+use crate::report::table::{counted, elapsed, grouped};
 
 pub(super) const POSITION_HEADINGS: [&str; 4] = ["position", "base nodes", "new nodes", "speed"];
 
@@ -197,11 +198,11 @@ impl Judgement {
     /// The ruling in one sentence.
     fn headline(&self) -> String {
         let (speed, margin) = (self.speed(), self.comparison.settings.gate.max_slowdown);
-        let change = 100.0 * (speed.ratio - 1.0).abs();
+        let size = 100.0 * (speed.ratio - 1.0).abs();
         let pace = match self.pace() {
             Pace::Same => format!("the same speed, within {}", percent(margin)),
-            Pace::Slower => format!("{change:.1}% slower"),
-            Pace::Faster => format!("{change:.1}% faster"),
+            Pace::Slower => format!("{size:.1}% slower"),
+            Pace::Faster => format!("{size:.1}% faster"),
             Pace::Inconclusive => "inconclusive on speed".to_owned(),
         };
         let ruled_out = match (1000.0 * (1.0 - speed.low)).ceil() / 10.0 {
@@ -297,7 +298,7 @@ impl Judgement {
             _ => Outcome::Undecided,
         };
         let (rounds, time) = (counted(found.rounds, "round"), elapsed(self.comparison.time));
-        let detail = format!("{}, {rounds}, {time}", speed(found.speed));
+        let detail = format!("{}, {rounds}, {time}", change(found.speed));
         Finding { check: "speed", result: self.verdict(), outcome, detail }
     }
 
@@ -365,7 +366,7 @@ fn rows(found: &Measurement, margin: f64) -> Vec<Row> {
             format!("{}{}", safe(&position.name), if position.changed { " (changed)" } else { "" }),
             grouped(position.nodes.base),
             grouped(position.nodes.new),
-            position.speed.map(speed).unwrap_or_default(),
+            position.speed.map(change).unwrap_or_default(),
         ],
         stands_out: changed <= FEW_POSITIONS
             && (position.changed || found.stands_out(position, margin)),
@@ -379,29 +380,8 @@ pub(super) fn stage(stage: Stage) -> String {
         Stage::Calibration => "choosing depths".to_owned(),
         Stage::Signature => "taking the signatures".to_owned(),
         Stage::OwnBench => "running the engines' own benches".to_owned(),
-        Stage::Rounds(so_far) => speed(so_far),
+        Stage::Rounds(so_far) => change(so_far),
     }
-}
-
-/// `-2.05% (-2.61% to -1.49%)`
-pub(super) fn speed(Ratio { ratio, low, high }: Ratio) -> String {
-    let interval = match [low, high].map(percent_change) {
-        _ if high.is_infinite() => "no interval".to_owned(),
-        [_, high] if low == 0.0 => format!("{high} at best"),
-        [low, high] => format!("{low} to {high}"),
-    };
-    format!("{} ({interval})", percent_change(ratio))
-}
-
-/// A share as the user gave it.
-pub(super) fn percent(share: f64) -> String {
-    format!("{}%", (100.0 * share) as f32)
-}
-
-/// Where and when the measuring is done.
-fn setting() -> String {
-    let cpu = plyforge_system::cpu_name().unwrap_or_else(|| std::env::consts::ARCH.to_owned());
-    format!("{}, {}", safe(&cpu), jiff::Timestamp::now().strftime("%Y-%m-%d %H:%M UTC"))
 }
 
 fn safe_lines(text: &str) -> String {

@@ -5,7 +5,9 @@ use plyforge_io::FileKind;
 use plyforge_speed::Outcome;
 
 use super::findings::{POSITION_HEADINGS, Wording};
+use crate::report::markdown::escape;
 use crate::report::output::{bad, bold, caution, dim, good, safe};
+use crate::report::speed::markdown_row as row;
 use crate::report::table::{Left, Right, Table};
 
 pub(super) const MARKDOWN: FileKind = FileKind::new("a report of `plyforge compare`", |head| {
@@ -81,24 +83,4 @@ pub(super) fn markdown(wording: &Wording<'_>) -> String {
     let folded = |table| format!("<details><summary>{summary}</summary>\n\n{table}\n</details>\n");
     parts.extend(table(|_| true).map(folded));
     parts.join("\n")
-}
-
-fn row(cells: &[impl AsRef<str>]) -> String {
-    let cells: Vec<_> = cells.iter().map(|cell| escape(cell.as_ref())).collect();
-    format!("| {} |\n", cells.join(" | "))
-}
-
-/// Text that Markdown shows as it is, and that mentions nobody.
-fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    for letter in safe(text.trim()).chars() {
-        match letter {
-            '@' => escaped.push_str("@&#8203;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '~' | '&' | '$' => {
-                escaped.extend(['\\', letter]);
-            }
-            _ => escaped.push(letter),
-        }
-    }
-    escaped
 }
