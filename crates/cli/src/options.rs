@@ -10,5 +10,6 @@ pub(crate) mod language;
 pub(crate) mod limits;
 pub(crate) mod position;
 pub(crate) mod seed;
+pub(crate) mod sides;
 pub(crate) mod threads;
 pub(crate) mod workload;

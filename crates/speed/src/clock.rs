@@ -1,4 +1,4 @@
-//! Which clock to believe.
+//! Keeping the machine even, and which clock to believe.
 
 use std::thread;
 use std::time::Duration;
@@ -24,6 +24,14 @@ pub(crate) fn one_core(runners: &Pair<Runner>) -> Option<OneCore> {
     // A thread that wakes is put on an idle core, if there is one.
     thread::sleep(Duration::from_millis(1));
     if has_threads { None } else { OneCore::current() }
+}
+
+/// As [`one_core`], and moves the programs' code. With new processes too, the luck of memory layout
+/// is then noise between rounds, and not a bias of them all.
+pub(crate) fn new_round(runners: &Pair<Runner>, round: usize) -> Option<OneCore> {
+    let programs = runners.as_ref().into_iter().flat_map(|runner| runner.launch.executable());
+    plyforge_system::shuffle_code(&programs.collect::<Vec<_>>(), round as u64);
+    one_core(runners)
 }
 
 /// Whether both engines were held up in some turns and not in others. Another program does that,

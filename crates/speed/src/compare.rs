@@ -11,7 +11,9 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::calibration::Calibration;
+use crate::differential::{Growth, differential};
 use crate::native::OwnBench;
+use crate::perf::Sampling;
 use crate::perft::{PerftCheck, Work};
 use crate::rounds::{Passes, Rounds};
 use crate::ruling::{Games, Gate, Ruling};
@@ -20,6 +22,9 @@ use crate::{Error, IllegalMove, Pair};
 
 /// The check of perft may take one part in this many of the time, and gets at least so long.
 const PERFT_TIME: (u32, Duration) = (15, Duration::from_secs(2));
+
+/// A profile takes one part in this many of the time on top of it, and at most so long.
+const PROFILE_TIME: (u32, Duration) = (6, Duration::from_secs(20));
 
 /// How to [`compare`].
 #[derive(Clone, Debug)]
@@ -32,6 +37,8 @@ pub struct Settings {
     pub work: Work,
     /// The time for all of it. The rounds get half of this, however long the checks have taken.
     pub time: Duration,
+    /// Whether to ask perf where the time went, if too much is lost.
+    pub profile: bool,
     /// Whether the signature may stop short of the tasks' depths, if they would take too long.
     pub may_shorten: bool,
 }
@@ -49,6 +56,8 @@ pub enum Stage {
     OwnBench,
     /// Taking turns, with this result so far.
     Rounds(Ratio),
+    /// Sampling both, to find where the time went.
+    Profile,
 }
 
 /// The findings of [`compare`].
@@ -65,7 +74,9 @@ pub struct Comparison {
     pub illegal_move: Option<IllegalMove>,
     /// Absent after a wrong perft or an illegal move, when it would mean nothing.
     pub measurement: Option<Measurement>,
-    /// How long it took.
+    /// The functions that have surely grown, if too much speed is lost and perf can tell.
+    pub grown: Option<Vec<Growth>>,
+    /// How long it took, but for the profile.
     pub time: Duration,
 }
 
@@ -139,14 +150,32 @@ pub fn compare(
         let time = (settings.time / PERFT_TIME.0).max(PERFT_TIME.1);
         perft = PerftCheck::run(runners, protocol, time)?;
     }
-    let measure = || Measurement::take(runners, tasks, &settings, start, on_stage);
+    let measure = || Measurement::take(runners, tasks, &settings, start, &mut on_stage);
     let (measurement, illegal_move) = match (!perft.is_wrong()).then(measure).transpose() {
         Err(Error::IllegalMove(illegal)) => (None, Some(illegal)),
         measured => (measured?, None),
     };
     let are_identical = are_identical(&runners.base.launch, &runners.new.launch);
-    let time = start.elapsed();
-    Ok(Comparison { settings, are_identical, perft, illegal_move, measurement, time })
+    let (grown, time) = (None, start.elapsed());
+    let mut found =
+        Comparison { settings, are_identical, perft, illegal_move, measurement, grown, time };
+    if found.settings.profile
+        && found.settings.work == Work::Search
+        && let Ruling::TooSlow(_) = found.ruling(Games::Unplayed)
+    {
+        on_stage(Stage::Profile);
+        found.grown = grown_functions(runners, tasks, found.settings.time);
+    }
+    Ok(found)
+}
+
+/// The ruling stands without them, so nothing that keeps perf from naming them is an error.
+fn grown_functions(runners: &Pair<Runner>, tasks: &[Task], time: Duration) -> Option<Vec<Growth>> {
+    let time = (time / PROFILE_TIME.0).min(PROFILE_TIME.1);
+    // A function's own time needs no stack, so a build without frame pointers serves too.
+    let sampling = Sampling { time, frame_pointers: true, inlined: false };
+    let functions = differential(runners, tasks, sampling, |_| {}).ok()?.functions;
+    Some(functions.into_iter().filter(|function| function.low > 0.0).collect())
 }
 
 impl Comparison {

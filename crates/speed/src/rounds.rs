@@ -77,13 +77,9 @@ impl<'a> Rounds<'a> {
         self.log_speeds.map(|sum| (sum / turns).exp().round() as u64)
     }
 
-    /// Each round moves the programs' code and starts new processes, so that the luck of memory
-    /// layout is noise between rounds and not a bias of them all.
     fn play_one(&mut self) -> Result<(), Error> {
         let (round, runners) = (self.elapsed.rounds(), self.runners.as_ref());
-        let programs: Vec<_> = runners.into_iter().flat_map(|it| it.launch.executable()).collect();
-        system::shuffle_code(&programs, round as u64);
-        let core = clock::one_core(self.runners);
+        let core = clock::new_round(self.runners, round);
         let is_shared = || core.is_some() && system::core_is_shared();
         // Who starts first changes half as often as who searches first, so all four cases come up.
         let mut sessions = runners.in_turn(round / 2, |runner| self.work.start(runner))?;

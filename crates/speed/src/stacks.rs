@@ -45,6 +45,21 @@ impl Samples {
         self.stacks.values().sum()
     }
 
+    pub(crate) fn add_all(&mut self, more: Self) {
+        for (stack, samples) in more.stacks {
+            *self.stacks.entry(stack).or_default() += samples;
+        }
+    }
+
+    /// The samples in each function's own code.
+    pub(crate) fn own(&self) -> BTreeMap<String, u64> {
+        let mut own = BTreeMap::new();
+        for (stack, samples) in &self.stacks {
+            stack.last().into_iter().for_each(|it| *own.entry(it.clone()).or_default() += samples);
+        }
+        own
+    }
+
     /// The binary, if any, in whose nameless code most of the time went.
     pub(crate) fn stripped_binary(&self) -> Option<&str> {
         let found = self.nameless.iter().find(|&(_, &samples)| 2 * samples > self.count());
@@ -52,23 +67,13 @@ impl Samples {
     }
 
     pub(crate) fn functions(&self) -> Vec<Function> {
-        let mut counts = BTreeMap::<&String, (u64, u64)>::new();
-        for (stack, samples) in &self.stacks {
-            for name in BTreeSet::from_iter(stack) {
-                let (own, total) = counts.entry(name).or_default();
-                *own += if stack.last() == Some(name) { *samples } else { 0 };
-                *total += samples;
-            }
-        }
-        let all = self.count() as f64;
-        let sampled = counts.into_iter().filter(|(_, (own, _))| *own > 0);
-        let mut functions: Vec<_> = sampled
-            .map(|(name, (own, total))| Function {
-                name: name.clone(),
-                share: own as f64 / all,
-                total_share: total as f64 / all,
-            })
-            .collect();
+        let share = |samples| samples as f64 / self.count() as f64;
+        let function = |(name, own)| {
+            let within = self.stacks.iter().filter(|(stack, _)| stack.contains(&name));
+            let total = within.map(|(_, samples)| samples).sum();
+            Function { name, share: share(own), total_share: share(total) }
+        };
+        let mut functions: Vec<_> = self.own().into_iter().map(function).collect();
         functions.sort_by(|one, other| other.share.total_cmp(&one.share));
         functions
     }
@@ -111,7 +116,16 @@ fn frame(line: &str) -> Option<(&str, &str)> {
     let (_address, rest) = line.trim().strip_suffix(')')?.split_once(' ')?;
     // Both a name and a path may hold a bracket, but a path starts with a slash.
     let bracket = rest.find(" (/").or_else(|| rest.rfind(" ("))?;
-    Some((&rest[..bracket], &rest[bracket + 2..]))
+    Some((as_written(&rest[..bracket]), &rest[bracket + 2..]))
+}
+
+/// A name without what compilers add to it, which differs from one build to the next.
+fn as_written(name: &str) -> &str {
+    const SUFFIXES: [&str; 7] =
+        [".cold", ".constprop.", ".isra.", ".llvm.", ".lto_priv.", ".part.", " [clone "];
+    let name = &name[..SUFFIXES.iter().filter_map(|it| name.find(it)).min().unwrap_or(name.len())];
+    let is_hash = |text: &str| text.len() == 16 && text.bytes().all(|it| it.is_ascii_hexdigit());
+    name.rsplit_once("::h").filter(|(_, end)| is_hash(end)).map_or(name, |(name, _)| name)
 }
 
 fn without_cycles(stack: &[String]) -> Vec<String> {
@@ -150,6 +164,19 @@ mod tests {
         let folded = samples.folded().into_iter().map(|(stack, count)| (stack.join(" "), count));
         assert_eq!(folded.collect::<Vec<_>>(), [("search".into(), 1), ("search eval".into(), 3)]);
         assert_eq!(samples.stripped_binary(), None);
+    }
+
+    #[test]
+    fn a_name_loses_only_what_the_compiler_added() {
+        for (name, written) in [
+            ("AlphaBeta.constprop.0.isra.0", "AlphaBeta"),
+            ("Search::run(int) [clone .cold]", "Search::run(int)"),
+            ("engine::search::h0123456789abcdef.llvm.77", "engine::search"),
+            ("engine::history", "engine::history"),
+            ("main.(*Board).partition", "main.(*Board).partition"),
+        ] {
+            assert_eq!(as_written(name), written);
+        }
     }
 
     #[test]

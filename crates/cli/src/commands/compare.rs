@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::anyhow;
-use plyforge_revision::Built;
 use plyforge_speed::{self as speed, Gate, Pair, Ruling, Settings, Work};
 use plyforge_uci::Launch;
 use plyforge_uci::perft::Protocol;
@@ -16,9 +15,8 @@ use plyforge_uci::perft::Protocol;
 use self::findings::{Judgement, Wording};
 use crate::commands::matches::{self, Request};
 use crate::exit::{Blame, Failure, Outcome, Verdict};
-use crate::options::builds::{self, BuildFlags};
 use crate::options::duration;
-use crate::options::engine::{EngineFlags, parse_option};
+use crate::options::sides::SideFlags;
 use crate::options::workload::{self, Workload};
 use crate::report::progress::Progress;
 use crate::report::{files, output};
@@ -38,7 +36,7 @@ pub(crate) struct Args {
     new: String,
 
     #[command(flatten)]
-    builds: BuildFlags,
+    sides: SideFlags,
 
     /// The time allowed, apart from builds and games
     #[arg(long, value_name = "T", default_value = "60s", value_parser = duration::parse)]
@@ -64,6 +62,10 @@ pub(crate) struct Args {
     #[arg(long)]
     no_perft: bool,
 
+    /// Do not ask perf which functions have grown, when NEW is too slow
+    #[arg(long)]
+    no_profile: bool,
+
     /// Time perft instead of the search
     #[arg(long, conflicts_with = "play")]
     perft: bool,
@@ -79,17 +81,6 @@ pub(crate) struct Args {
     #[command(flatten)]
     workload: Workload,
 
-    #[command(flatten)]
-    engine_flags: EngineFlags,
-
-    /// Set a UCI option of BASE alone; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
-    base_option: Vec<(String, String)>,
-
-    /// Set a UCI option of NEW alone; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
-    new_option: Vec<(String, String)>,
-
     /// Write the verdict in Markdown, for a pull request
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
@@ -101,14 +92,6 @@ pub(crate) struct Args {
     /// Print the verdict as JSON
     #[arg(long)]
     json: bool,
-}
-
-/// One side's engine.
-struct Side {
-    launch: Launch,
-    commit: Option<String>,
-    /// Its files last as long as this does.
-    _built: Option<Built>,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
@@ -155,7 +138,7 @@ impl Args {
         let tasks = self.workload.tasks()?;
         // A slip in the match's flags or its book is found before the builds.
         self.games(self.names().map(Launch::new))?.as_ref().map(Request::plan).transpose()?;
-        let sides = self.sides()?;
+        let sides = self.sides.resolve(self.names())?;
         let launches = sides.as_ref().map(|side| side.launch.clone());
 
         let runners = launches.clone().map(|launch| self.workload.runner(launch));
@@ -179,46 +162,9 @@ impl Args {
             perft: (!self.no_perft).then(Protocol::default),
             work: if self.perft { Work::Perft(Protocol::default()) } else { Work::Search },
             time: self.time,
+            profile: !self.no_profile,
             may_shorten: self.workload.is_default(),
         }
-    }
-
-    fn sides(&self) -> Result<Pair<Side>, Failure> {
-        let sides = match self.builds.builder()? {
-            None => self.names().try_map(|command| self.existing_engine(command))?,
-            Some(builder) => {
-                // A slip in the engines' flags is found before the builds too.
-                let _ = self.engine_flags.apply(Launch::new(&builder.binary))?;
-                let revisions = self.names().try_map(|name| builder.repository.revision(name));
-                let revisions = revisions.map_err(builds::failure)?;
-                if revisions.base == revisions.new {
-                    output::warn("BASE and NEW are the same revision");
-                }
-                self.names().zip(revisions).try_map(|(name, revision)| {
-                    let built = builds::build(&builder, name, &revision)?;
-                    let launch = self.engine_flags.apply(builds::launch(&built))?;
-                    let commit = revision.hash().map(str::to_owned);
-                    Ok::<_, Failure>(Side { launch, commit, _built: Some(built) })
-                })?
-            }
-        };
-        let own = Pair { base: ("base", &self.base_option), new: ("new", &self.new_option) };
-        sides.zip(own).try_map(|(side, (label, options))| {
-            let launch = side.launch.label(label);
-            let launch = options.iter().fold(launch, |it, (name, value)| it.option(name, value));
-            files::claim(|claims| launch.files().iter().try_for_each(|file| claims.engine(file)))?;
-            Ok(Side { launch, ..side })
-        })
-    }
-
-    fn existing_engine(&self, command: &str) -> Result<Side, Failure> {
-        let launch = self.engine_flags.launch(command)?;
-        if launch.locate().is_err_and(|error| !error.is_bad_input()) {
-            let advice = "check the path or, if it is a git revision, add --build and --binary";
-            let program = launch.program().display();
-            return Err(anyhow!("there is no program `{program}`; {advice}")).cannot_run();
-        }
-        Ok(Side { launch, commit: None, _built: None })
     }
 
     fn games(&self, launches: Pair<Launch>) -> Result<Option<Request>, Failure> {

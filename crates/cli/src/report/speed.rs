@@ -2,10 +2,14 @@
 
 use minijinja::{Value, context};
 use plyforge_stats::Ratio;
+use regex_lite::Regex;
 
 use crate::report::markdown::escape;
 use crate::report::output::safe;
 use crate::report::table::percent_change;
+
+/// So many letters of a function's name fit beside its shares.
+const NAME_WIDTH: usize = 64;
 
 /// Changes of speed, from `first` to `last` steps.
 #[derive(Debug)]
@@ -73,4 +77,14 @@ pub(crate) fn setting() -> String {
 pub(crate) fn markdown_row(cells: &[impl AsRef<str>]) -> String {
     let cells: Vec<_> = cells.iter().map(|cell| escape(cell.as_ref())).collect();
     format!("| {} |\n", cells.join(" | "))
+}
+
+/// A long name loses its modules before it loses its end.
+pub(crate) fn fitted(name: &str) -> String {
+    let mut name = safe(name).into_owned();
+    if name.len() > NAME_WIDTH {
+        let modules = Regex::new(r"\b(?:[a-z_][a-z0-9_]*::)+").expect("the pattern is well formed");
+        name = modules.replace_all(&name, "").into_owned();
+    }
+    console::truncate_str(&name, NAME_WIDTH, "…").into_owned()
 }

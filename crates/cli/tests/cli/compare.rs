@@ -13,7 +13,8 @@ use crate::support::{ENGINE, Ran, plyforge, plyforge_in};
 const LAX: [&str; 4] = ["--max-slowdown", "90", "--max-slowdown-changed", "90"];
 
 fn compare(base: &str, new: &str, time: &str, more: &[&str]) -> Ran {
-    let arguments = ["compare", &mock(base), &mock(new), "--suite", SUITE, "--time", time];
+    let arguments =
+        ["compare", &mock(base), &mock(new), "--suite", SUITE, "--time", time, "--no-profile"];
     // A match saves each fault in the folder that it runs in.
     let folder = tempfile::tempdir().unwrap();
     plyforge_in(&folder, arguments.iter().chain(more))

@@ -1,21 +1,21 @@
 //! A comparison in words, which the terminal, Markdown and HTML all lay out, and as JSON.
 
 use plyforge_speed::{
-    Compared, Comparison, Games, IllegalMove, Measurement, Outcome, OwnBench, Pair, PerftCheck,
-    Ruling, Stage, Work, WrongCount,
+    Compared, Comparison, Games, Growth, IllegalMove, Measurement, Outcome, OwnBench, Pair,
+    PerftCheck, Ruling, Stage, Work, WrongCount,
 };
 use plyforge_stats::{Hypothesis, Pace, Ratio};
 use serde::Serialize;
 
 use crate::commands::matches;
 use crate::report::output::{quote, safe};
-use crate::report::speed::{change, percent, setting};
+use crate::report::speed::{change, fitted, percent, setting};
 use crate::report::table::{counted, elapsed, grouped};
 
 pub(super) const POSITION_HEADINGS: [&str; 4] = ["position", "base nodes", "new nodes", "speed"];
 
-/// More changed positions than this say only that the whole search has changed.
-const FEW_POSITIONS: usize = 5;
+/// More changed positions or grown functions than this say only that the change is everywhere.
+const FEW: usize = 5;
 
 /// A comparison, the games that followed it, and the ruling on both.
 #[derive(Debug)]
@@ -89,6 +89,7 @@ pub(super) struct Json<'a> {
     own_bench: Option<OwnBench>,
     speed: Option<Ratio>,
     nps: Option<Pair<u64>>,
+    functions: &'a Option<Vec<Growth>>,
     rounds: usize,
     shared_rounds: usize,
     seconds: f64,
@@ -110,6 +111,7 @@ impl<'a> Wording<'a> {
         let mut findings = vec![judgement.perft()];
         findings.extend(measurement.map(|found| judgement.search(found)));
         findings.extend(measurement.map(|found| judgement.timing(found)));
+        findings.extend(comparison.grown.as_deref().map(Finding::of_profile));
         findings.extend(games.map(Finding::of_games));
         Self {
             outcome: Some(ruling.outcome()),
@@ -169,6 +171,7 @@ impl Judgement {
             own_bench: found.and_then(|it| it.own_bench),
             speed: found.map(|it| it.speed),
             nps: found.map(|it| it.nps),
+            functions: &comparison.grown,
             rounds: found.map_or(0, |it| it.rounds),
             shared_rounds: found.map_or(0, |it| it.shared_rounds),
             seconds: comparison.time.as_secs_f64(),
@@ -349,6 +352,16 @@ impl Judgement {
 }
 
 impl Finding {
+    fn of_profile(grown: &[Growth]) -> Self {
+        let named =
+            grown.iter().take(FEW).map(|it| format!("{} {:+.1}", fitted(&it.name), it.change));
+        let (result, detail) = match named.collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() => ("even", "no one function stands out".to_owned()),
+            named => ("grown", format!("{named} ns a node")),
+        };
+        Self { check: "profile", result, outcome: Outcome::Undecided, detail }
+    }
+
     fn of_games(games: &matches::Report) -> Self {
         let (result, outcome) = match games.verdict() {
             Some(Hypothesis::H1) => ("passed", Outcome::Passed),
@@ -368,8 +381,7 @@ fn rows(found: &Measurement, margin: f64) -> Vec<Row> {
             grouped(position.nodes.new),
             position.speed.map(change).unwrap_or_default(),
         ],
-        stands_out: changed <= FEW_POSITIONS
-            && (position.changed || found.stands_out(position, margin)),
+        stands_out: changed <= FEW && (position.changed || found.stands_out(position, margin)),
     };
     found.positions.iter().map(row).collect()
 }
@@ -380,6 +392,7 @@ pub(super) fn stage(stage: Stage) -> String {
         Stage::Calibration => "choosing depths".to_owned(),
         Stage::Signature => "taking the signatures".to_owned(),
         Stage::OwnBench => "running the engines' own benches".to_owned(),
+        Stage::Profile => "finding where the time went".to_owned(),
         Stage::Rounds(so_far) => change(so_far),
     }
 }

@@ -8,6 +8,8 @@ perft=     # the answer to every perft
 best=e2e4  # the answer to every search
 own=       # the nodes of its own bench, if they are not those of a search; `none` for no bench
 drift=0    # 1 makes its own bench differ from one process to the next
+stamp=     # a file for the time of its last search
+PATH=$PATH:/usr/bin:/bin
 for setting; do
   case $setting in
     bench)
@@ -24,6 +26,7 @@ while read -r line; do
     "setoption name Nodes"*) nodes=${line##* } ;;
     position*) case $line in *"${odd:-no FEN}"*) more=1 ;; *) more=0 ;; esac ;;
     "go depth"*)
+      [ -z "$stamp" ] || date +%s.%N > "$stamp"
       [ -z "$pause" ] || sleep "$pause"
       printf 'info depth 1 nodes %s\nbestmove %s\n' $((nodes + more + random * $$)) "$best" ;;
     "go perft"*) if [ -n "$perft" ]; then echo "Nodes searched: $perft"; else echo "Unknown command"; fi ;;
