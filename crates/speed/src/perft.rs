@@ -1,9 +1,10 @@
 //! An engine's perft: checked against known counts, and timed in place of the search.
 
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use plyforge_movegen::Position;
-use plyforge_suite::Suite;
+use plyforge_suite::{Answer, Case, Count, EnginePool, Subject, Suite};
 use plyforge_system::CpuClock;
 use plyforge_uci::perft::{self, Generator, Protocol, Query};
 use serde::Serialize;
@@ -78,7 +79,7 @@ impl PerftCheck {
             let launch = runner.launch.clone().timeout(runner.timeout.min(PATIENCE));
             Generator::connect(&launch, protocol.clone())
         };
-        let (mut generator, mut check) = match connect(&runners.new) {
+        let (generator, mut check) = match connect(&runners.new) {
             Ok(generator) => (generator, Self::default()),
             Err(perft::Error::Program(error)) => return Err(error.into()),
             Err(error) if !error.lacks_perft() && connect(&runners.base).is_ok() => {
@@ -89,17 +90,21 @@ impl PerftCheck {
             Err(error) if error.lacks_perft() => return Ok(Self::default()),
             Err(error) => return Ok(Self { unusable: Some(error.to_string()), ..Self::default() }),
         };
-        let start = Instant::now();
-        let known = known_counts(generator.has_chess960());
-        for (query, expected) in known.into_iter().take_while(|_| start.elapsed() < time) {
-            let (actual, fault) = match generator.count(&query, expected)? {
-                Ok(count) => (Some(count.total), None),
-                Err(fault) => (None, Some(format!("the engine {}{}", fault.what, fault.evidence))),
+        let (start, suites) = (Instant::now(), Suite::built_in());
+        let known = known_counts(&suites, generator.has_chess960());
+        let engine = EnginePool::new(generator, &suites);
+        for (case, count) in known.into_iter().take_while(|_| start.elapsed() < time) {
+            let (depth, expected) = (count.depth, count.nodes);
+            let (actual, fault) = match engine.nodes(case, depth, &|_| ControlFlow::Continue(()))? {
+                Answer::Nodes(nodes) => (Some(nodes), None),
+                Answer::Fault(fault) => (None, Some(fault)),
+                // It was interrupted, and so is whatever next waits for an engine.
+                _ => break,
             };
             if actual == Some(expected) {
                 check.passed += 1;
             } else {
-                let (fen, depth) = (query.fen(), query.depth);
+                let fen = case.fen().to_string();
                 check.failures.push(WrongCount { fen, depth, expected, actual, fault });
             }
         }
@@ -112,17 +117,16 @@ impl PerftCheck {
     }
 }
 
-fn known_counts(with_chess960: bool) -> Vec<(Query, u128)> {
+fn known_counts(suites: &[Suite], with_chess960: bool) -> Vec<(&Case, &Count)> {
     let is_kept = |tag: &String| !SKIPPED_TAGS.contains(&tag.as_str());
-    let suites = Suite::built_in().into_iter().filter(|suite| is_kept(&suite.name));
-    let mut known = Vec::new();
-    for case in suites.flat_map(|suite| suite.cases) {
-        if case.tags.iter().all(is_kept) && (with_chess960 || !case.position.is_chess960()) {
-            let counts = case.counts.iter().filter(|it| it.depth > 0 && it.nodes <= MAX_NODES);
-            known.extend(counts.map(|it| (Query::new(case.position, it.depth), it.nodes)));
-        }
-    }
-    known.sort_by_key(|&(_, nodes)| nodes);
+    let cases = suites.iter().filter(|suite| is_kept(&suite.name)).flat_map(|suite| &suite.cases);
+    let mut known: Vec<_> = cases
+        .filter(|case| case.tags.iter().all(is_kept))
+        .filter(|case| with_chess960 || !case.position.is_chess960())
+        .flat_map(|case| case.counts.iter().map(move |count| (case, count)))
+        .filter(|(_, count)| count.depth > 0 && count.nodes <= MAX_NODES)
+        .collect();
+    known.sort_by_key(|(_, count)| count.nodes);
     known
 }
 
@@ -133,6 +137,7 @@ impl Work {
         let generator = Generator::connect(&runner.launch, protocol.clone())?;
         let mut counter = Counter { generator, cpu: None, timeout: runner.timeout };
         counter.turn(&Task::new("the start position", Position::START, 2))?;
+        counter.cpu = counter.generator.process_id().map(CpuClock::of_group);
         Ok(Box::new(counter))
     }
 }

@@ -15,6 +15,7 @@ use plyforge_uci::perft::Protocol;
 use self::findings::{Judgement, Wording};
 use crate::commands::matches::{self, Request};
 use crate::exit::{Blame, Failure, Outcome, Verdict};
+use crate::options::dialect::ConnectionFlags;
 use crate::options::duration;
 use crate::options::sides::SideFlags;
 use crate::options::workload::{self, Workload};
@@ -92,6 +93,9 @@ pub(crate) struct Args {
     /// Print the verdict as JSON
     #[arg(long)]
     json: bool,
+
+    #[command(flatten, next_help_heading = "Asking for perft")]
+    connection: ConnectionFlags,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
@@ -152,15 +156,16 @@ impl Args {
         let games = self.games(launches)?.filter(|_| comparison.calls_for_games());
         let games = games.as_ref().map(matches::play_quietly).transpose()?;
         let commits = sides.as_ref().map(|side| side.commit.clone());
-        Ok(Judgement::new(self.names(), commits, comparison, games, Vec::new()))
+        Ok(Judgement::new(self.names(), commits, comparison, games))
     }
 
     fn settings(&self) -> Settings {
         let Self { max_slowdown, max_slowdown_changed, expect_same, .. } = *self;
+        let protocol = || Protocol::Engine(self.connection.overrides());
         Settings {
             gate: Gate { max_slowdown, max_slowdown_changed, expect_same },
-            perft: (!self.no_perft).then(Protocol::default),
-            work: if self.perft { Work::Perft(Protocol::default()) } else { Work::Search },
+            perft: (!self.no_perft).then(protocol),
+            work: if self.perft { Work::Perft(protocol()) } else { Work::Search },
             time: self.time,
             profile: !self.no_profile,
             may_shorten: self.workload.is_default(),

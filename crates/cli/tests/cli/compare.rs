@@ -167,3 +167,9 @@ fn outside_text_stays_text_in_markdown_and_html() {
 fn a_revision_without_a_build_is_pointed_at_the_flags() {
     plyforge(["compare", "HEAD~1", "HEAD"]).exits(3).complains("add --build and --binary");
 }
+
+#[test]
+fn perft_that_is_asked_for_in_a_given_way_must_be_answered() {
+    glance("", "", &["--perft-command", "perft"]).exits(3).complains("Unknown command");
+    glance("", "perft=400", &["--totals-only"]).exits(1).prints("--engine NEW --totals-only");
+}

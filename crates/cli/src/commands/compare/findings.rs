@@ -5,9 +5,11 @@ use plyforge_speed::{
     PerftCheck, Ruling, Stage, Work, WrongCount,
 };
 use plyforge_stats::{Hypothesis, Pace, Ratio};
+use plyforge_uci::perft::Protocol;
 use serde::Serialize;
 
 use crate::commands::matches;
+use crate::options::dialect;
 use crate::report::output::{quote, safe};
 use crate::report::speed::{change, fitted, percent, setting};
 use crate::report::table::{counted, elapsed, grouped};
@@ -25,8 +27,6 @@ pub(super) struct Judgement {
     commits: Pair<Option<String>>,
     comparison: Comparison,
     games: Option<matches::Report>,
-    /// The flags that have `verify` ask for perft in the same way.
-    dialect: Vec<String>,
     pub(super) ruling: Ruling,
 }
 
@@ -144,12 +144,11 @@ impl Judgement {
         commits: Pair<Option<String>>,
         comparison: Comparison,
         games: Option<matches::Report>,
-        dialect: Vec<String>,
     ) -> Self {
         let ruling = comparison.ruling(games.as_ref().map_or(Games::Unplayed, |games| {
             games.verdict().map_or(Games::Undecided, Games::Accepted)
         }));
-        Self { names: names.map(str::to_owned), commits, comparison, games, dialect, ruling }
+        Self { names: names.map(str::to_owned), commits, comparison, games, ruling }
     }
 
     pub(super) fn json<'a>(&'a self, wording: &'a Wording<'_>) -> Json<'a> {
@@ -317,7 +316,11 @@ impl Judgement {
         };
         let fault = fault.as_deref().map(safe_lines).unwrap_or_default();
         let (expected, actual) = (grouped(expected), actual.map_or("no count".to_owned(), grouped));
-        let flags: String = self.dialect.iter().map(|word| format!(" {}", quote(word))).collect();
+        let flags = match &self.comparison.settings.perft {
+            Some(Protocol::Engine(overrides)) => dialect::flags(overrides),
+            _ => Vec::new(),
+        };
+        let flags: String = flags.iter().map(|word| format!(" {}", quote(word))).collect();
         Some(format!(
             "perft {depth} of {fen} is {expected}, and NEW gives {actual}.\n{fault}\
              To find the cause:\n  plyforge verify --engine NEW{flags} --depth {depth} --fen {}\n",
