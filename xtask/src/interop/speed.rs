@@ -42,7 +42,8 @@ fn signature(context: &Context, engine: &str) -> Result<()> {
     let common = ["--depth", "5", "--json"];
     let bench: Value =
         context.product.command(["bench", "--engine", engine]).args(common).json()?;
-    let mut compare = context.product.command(["compare", engine, engine, "--time", "1s"]);
+    let mut compare =
+        context.product.command(["compare", engine, engine, "--time", "1s", "--no-profile"]);
     compare.args(common).args(["--new-option", "MultiPV=2"]);
     // A second is too short for any outcome to be sure.
     let found: Value = compare.json_exiting_with(&[0, 1, 3])?;
@@ -55,8 +56,9 @@ fn signature(context: &Context, engine: &str) -> Result<()> {
 
 /// So large that no load can hide it; `cargo xtask trials` plants a small one.
 fn planted_slowdown(context: &Context, engine: &str) -> Result<()> {
-    let engines = [slowed::command(0, engine)?, slowed::command(100, engine)?];
-    let mut compare = context.product.command(["compare", "--depth", "5", "--json"]);
+    let engines = [slowed::command(0.0, engine)?, slowed::command(100.0, engine)?];
+    let mut compare =
+        context.product.command(["compare", "--depth", "5", "--no-profile", "--json"]);
     let found: Value = compare.args(engines).json_exiting_with(&[1])?;
     ensure!(found["outcome"] == "failed" && found["functional_change"] == false, "{found}");
     ensure!(found["own_bench"]["result"] == "same", "its own bench was not read: {found}");
@@ -102,6 +104,12 @@ fn profile(context: &Context, stripped_engine: &str) -> Result<()> {
     ensure!((0.5..=1.0001).contains(&share), "our own functions have {share} of the time");
     ensure!(found["statistics"]["branching_factor"].as_f64() > Some(1.0), "{found}");
     ensure!(fs::read_to_string(svg)?.contains("plyforge_search"), "the graph lacks the search");
+
+    let engine = context.product.engine().display().to_string();
+    let engines = [slowed::command(0.0, &engine)?, slowed::command(100.0, &engine)?];
+    let found: Value = profile().args(engines).json()?;
+    let grown = found["functions"][0]["name"].to_string();
+    ensure!(grown.contains("planted_work"), "twice the work is put down to {grown}");
 
     let refused = profile().args(["--engine", stripped_engine]).exits_with(&[2])?.stderr;
     ensure!(String::from_utf8_lossy(&refused).contains("is stripped"), "no word of stripping");

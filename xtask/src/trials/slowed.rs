@@ -11,12 +11,12 @@ use anyhow::{Context, Result};
 /// Run an engine, and add work to each search in proportion to the time that it took
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    percent: u32,
+    percent: f64,
     engine: String,
 }
 
 /// The command of `engine`, slowed by `percent`. Zero gives the wrapper's own cost alone.
-pub(crate) fn command(percent: u32, engine: &str) -> Result<String> {
+pub(crate) fn command(percent: f64, engine: &str) -> Result<String> {
     Ok(format!("'{}' --no-build slowed {percent} '{engine}'", env::current_exe()?.display()))
 }
 
@@ -44,15 +44,25 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         {
             // On a shared core, a share of the wall time would be a larger share of the work.
             let worked = before.and_then(|before| processor_time(id)?.checked_sub(before));
-            let end = Instant::now() + worked.unwrap_or(start.elapsed()) * args.percent / 100;
-            while Instant::now() < end {
-                hint::spin_loop();
-            }
+            planted_work(worked.unwrap_or(start.elapsed()).mul_f64(args.percent / 100.0));
         }
         writeln!(io::stdout(), "{line}")?;
     }
     engine.wait()?;
     Ok(())
+}
+
+/// The clock is read seldom, so that a profile finds the time in this function's own code.
+#[inline(never)]
+fn planted_work(time: Duration) {
+    let (end, mut state) = (Instant::now() + time, 1_u64);
+    while Instant::now() < end {
+        let mut steps = 0;
+        while steps < 300 {
+            (state, steps) = (state ^ state << 7 ^ state >> 9, steps + 1);
+        }
+        hint::black_box(state);
+    }
 }
 
 /// What the threads of a process have used, where Linux's scheduler tells.
