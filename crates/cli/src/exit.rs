@@ -38,6 +38,13 @@ impl<T, E: Into<anyhow::Error>> Blame<T> for Result<T, E> {
     }
 }
 
+impl From<plyforge_jobs::Error> for Failure {
+    fn from(error: plyforge_jobs::Error) -> Self {
+        let blame = if error.is_bad_input() { Self::BadInput } else { Self::CannotRun };
+        blame(error.into())
+    }
+}
+
 /// Prints the failure, if there is one, and gives the exit code.
 pub(crate) fn code(outcome: Outcome) -> ExitCode {
     let (code, error) = match outcome {

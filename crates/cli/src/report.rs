@@ -2,6 +2,7 @@
 
 pub(crate) mod files;
 pub(crate) mod html;
+pub(crate) mod job;
 pub(crate) mod junit;
 pub(crate) mod markdown;
 pub(crate) mod output;

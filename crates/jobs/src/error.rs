@@ -1,7 +1,12 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::{Flaw, MAX_UNITS};
+use plyforge_uci::{Change, ErrorKind, perft};
+
+use crate::Damage;
+
+/// The most units that a job may have.
+pub const MAX_UNITS: usize = 1_000_000;
 
 /// Why a job could not be made, read or run.
 #[derive(Debug, thiserror::Error)]
@@ -14,12 +19,12 @@ pub enum Error {
     #[error("{} holds no job; make one with `plyforge job new`", .0.display())]
     NoJob(PathBuf),
     /// The manifest or the list of units cannot be trusted.
-    #[error("{} {flaw}{}", file.display(), flaw.way_out())]
+    #[error("{} {damage}{}", file.display(), damage.way_out())]
     Damaged {
         /// The file.
         file: PathBuf,
         /// What is wrong with it.
-        flaw: Flaw,
+        damage: Damage,
     },
     /// The work cannot be cut as was asked, for this reason.
     #[error("{0}")]
@@ -36,8 +41,8 @@ pub enum Error {
         units: usize,
     },
     /// An engine or a book is not what it was when the job was made.
-    #[error("{} has changed or gone since the job was made; restore it, or make a new job", .0.display())]
-    Changed(PathBuf),
+    #[error("{0} since the job was made; restore it, or make a new job with `plyforge job new`")]
+    Changed(Change),
     /// Another run holds the folder.
     #[error("another run is at work on {}; `plyforge job status` shows how far it is", .0.display())]
     Busy(PathBuf),
@@ -92,14 +97,20 @@ pub enum Error {
     /// An audit has no second back end to turn to.
     #[error("an audit needs a back end other than {0}, and this CPU runs no other")]
     NoOtherBackend(String),
+    /// A match could not be played.
+    #[error(transparent)]
+    Match(plyforge_tournament::Error),
+    /// An engine could not be asked to count.
+    #[error(transparent)]
+    Engine(perft::Error),
     /// A count failed.
     #[error(transparent)]
-    Count(#[from] plyforge_perft::Error),
+    Count(plyforge_perft::Error),
     /// The work failed in a way of its own.
     #[error(transparent)]
     Work(Box<dyn std::error::Error + Send + Sync>),
     /// The caller asked to stop.
-    #[error("the run was stopped")]
+    #[error("interrupted before the end")]
     Stopped,
 }
 
@@ -107,6 +118,20 @@ impl Error {
     /// Wraps an error of the work's own.
     pub fn work(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
         Self::Work(error.into())
+    }
+
+    /// Whether it lies in what the user gave, and not in the engines or the system.
+    pub fn is_bad_input(&self) -> bool {
+        use Error::{Changed, Damaged, Exists, NoJob, NoUnit, SbatchOption, Split, TooManyUnits};
+        use plyforge_perft::Error::{Allocation, OutOfMemory};
+        match self {
+            Self::Count(error) => !matches!(error, Allocation { .. } | OutOfMemory { .. }),
+            Self::Match(error) => error.is_bad_input(),
+            Self::Engine(perft::Error::Program(error)) => error.is_bad_input(),
+            Changed(_) | Exists(_) | NoJob(_) | Damaged { .. } | NoUnit { .. } => true,
+            Split(_) | TooManyUnits(_) | SbatchOption(..) => true,
+            _ => false,
+        }
     }
 
     pub(crate) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
@@ -117,7 +142,37 @@ impl Error {
         |cause| Self::Io { action: "write", path: path.to_owned(), cause }
     }
 
-    pub(crate) fn damaged(file: PathBuf) -> impl FnOnce(Flaw) -> Self {
-        |flaw| Self::Damaged { file, flaw }
+    pub(crate) fn damaged(file: PathBuf) -> impl FnOnce(Damage) -> Self {
+        |damage| Self::Damaged { file, damage }
+    }
+}
+
+impl From<plyforge_perft::Error> for Error {
+    fn from(error: plyforge_perft::Error) -> Self {
+        match error {
+            plyforge_perft::Error::Stopped => Self::Stopped,
+            _ => Self::Count(error),
+        }
+    }
+}
+
+impl From<plyforge_tournament::Error> for Error {
+    fn from(error: plyforge_tournament::Error) -> Self {
+        match error {
+            plyforge_tournament::Error::Interrupted => Self::Stopped,
+            plyforge_tournament::Error::EngineChanged(_, change) => Self::Changed(change),
+            _ => Self::Match(error),
+        }
+    }
+}
+
+impl From<perft::Error> for Error {
+    fn from(error: perft::Error) -> Self {
+        let perft::Error::Program(cause) = &error else { return Self::Engine(error) };
+        match cause.kind() {
+            ErrorKind::Interrupted => Self::Stopped,
+            ErrorKind::Changed(change) => Self::Changed(change.clone()),
+            _ => Self::Engine(error),
+        }
     }
 }

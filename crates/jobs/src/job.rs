@@ -3,16 +3,13 @@
 use std::fs;
 use std::ops::Range;
 
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use crate::folder::{Flush, write_new};
-use crate::record::PROGRAM;
-use crate::seal::{Sealed, read_file, sha256};
-use crate::{Error, Flaw, Folder, Work};
-
-/// The most units that a job may have.
-pub const MAX_UNITS: usize = 1_000_000;
+use crate::seal::{MANIFEST_VERSION, Sealed, read_file, sha256};
+use crate::work::PROGRAM;
+use crate::{Damage, Error, Folder, MAX_UNITS, Resources, Split, Work, version_1};
 
 /// Some work, cut into units and stored in a folder.
 #[derive(Debug)]
@@ -33,14 +30,15 @@ struct Manifest<W> {
     nonce: String,
     units: usize,
     units_sha256: String,
-    flags: Vec<String>,
+    #[serde(default)]
+    defaults: Resources,
     work: W,
 }
 
 impl Folder {
     /// The [`Work::KIND`] of the job in this folder.
     pub fn kind(&self) -> Result<String, Error> {
-        let manifest = self.sealed_manifest()?.open::<Manifest<IgnoredAny>>();
+        let manifest = self.sealed_manifest()?.open::<Manifest<Box<RawValue>>>();
         Ok(manifest.map_err(Error::damaged(self.manifest()))?.kind)
     }
 
@@ -48,18 +46,14 @@ impl Folder {
         if matches!(self.manifest().try_exists(), Ok(false)) || self.path().is_file() {
             return Err(Error::NoJob(self.path().to_owned()));
         }
-        Sealed::read(&self.manifest()).map_err(Error::damaged(self.manifest()))
+        Sealed::read(&self.manifest(), MANIFEST_VERSION).map_err(Error::damaged(self.manifest()))
     }
 }
 
 impl<W: Work> Job<W> {
-    /// Writes a new job. `flags` are kept for the caller, as the defaults of its runs.
-    pub fn create(
-        folder: Folder,
-        work: W,
-        units: &[W::Unit],
-        flags: Vec<String>,
-    ) -> Result<Self, Error> {
+    /// Writes a new job, with the `defaults` of its runs.
+    pub fn create(folder: Folder, split: Split<W>, defaults: Resources) -> Result<Self, Error> {
+        let Split { work, units } = split;
         if units.len() > MAX_UNITS {
             return Err(Error::TooManyUnits(units.len()));
         }
@@ -72,10 +66,11 @@ impl<W: Work> Job<W> {
             nonce: format!("{:016x}", fastrand::u64(..)),
             units: units.len(),
             units_sha256: sha256(text.as_bytes()),
-            flags,
+            defaults,
             work,
         };
-        let sealed = Sealed::new(serde_json::to_string_pretty(&manifest).map_err(Error::work)?);
+        let content = serde_json::to_string_pretty(&manifest).map_err(Error::work)?;
+        let sealed = Sealed::new(MANIFEST_VERSION, content);
 
         // Of two rival calls, the one that writes the units has the folder.
         write_new(&folder.units(), text.as_bytes(), Flush::Now)?;
@@ -87,11 +82,12 @@ impl<W: Work> Job<W> {
     /// Reads a job of this kind.
     pub fn open(folder: Folder) -> Result<Self, Error> {
         let sealed = folder.sealed_manifest()?;
-        let manifest: Manifest<W> = sealed.open().map_err(Error::damaged(folder.manifest()))?;
+        let manifest = if sealed.version == 1 { migrate(&sealed) } else { sealed.open() };
+        let manifest: Manifest<W> = manifest.map_err(Error::damaged(folder.manifest()))?;
         let read_units = || {
             let text = String::from_utf8(read_file(&folder.units())?).ok();
             let is_intact = |text: &String| sha256(text.as_bytes()) == manifest.units_sha256;
-            text.filter(is_intact).ok_or(Flaw::Edited)
+            text.filter(is_intact).ok_or(Damage::Edited)
         };
         let text = read_units().map_err(Error::damaged(folder.units()))?;
         Ok(Self::new(folder, sealed.sha256, manifest, text))
@@ -112,9 +108,9 @@ impl<W: Work> Job<W> {
         &self.manifest.work
     }
 
-    /// The flags that it was created with.
-    pub fn flags(&self) -> &[String] {
-        &self.manifest.flags
+    /// What its runs use, unless they say otherwise.
+    pub fn defaults(&self) -> Resources {
+        self.manifest.defaults
     }
 
     /// How many units it has.
@@ -133,4 +129,14 @@ impl<W: Work> Job<W> {
         let lines = ends.map(|end| std::mem::replace(&mut start, end + 1)..end).collect();
         Self { folder, id, manifest, units, lines }
     }
+}
+
+/// The file is left as it is, since its checksum is the job's identity.
+fn migrate<W: Work>(sealed: &Sealed) -> Result<Manifest<W>, Damage> {
+    let Manifest::<Box<RawValue>> { kind, program, nonce, units, units_sha256, work, .. } =
+        sealed.open()?;
+    let work =
+        W::from_version_1(work.get()).map_err(|error| Damage::Malformed(error.to_string()))?;
+    let defaults = sealed.open::<version_1::RunFlags>()?.resources();
+    Ok(Manifest { kind, program, nonce, units, units_sha256, defaults, work })
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use crate::record::Record;
-use crate::{Error, Flaw, Job, Maker, Work};
+use crate::{Error, Job, Maker, Rejected, Work};
 
 /// Results are read so many at a time, so that their attachments are never all in memory.
 const PORTION: usize = 1024;
@@ -32,16 +32,6 @@ pub struct Ledger<'a, W: Work> {
 struct Entry<Answer> {
     file: PathBuf,
     record: Record<Answer>,
-}
-
-/// A file among the results that does not count.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Rejected {
-    /// The file.
-    pub file: PathBuf,
-    /// What is wrong with it.
-    pub flaw: Flaw,
 }
 
 /// Two sound results of one unit that differ.
@@ -183,9 +173,9 @@ impl<'a, W: Work> Ledger<'a, W> {
                     Ok(record) => self.enter(file, record)?,
                     // A run has set it aside since it was listed.
                     Err(_) if file.symlink_metadata().is_err() => {}
-                    Err(flaw) => {
+                    Err(damage) => {
                         self.seen.insert(file.clone());
-                        self.rejected.push(Rejected { file, flaw });
+                        self.rejected.push(Rejected { file, damage });
                     }
                 }
             }
@@ -197,11 +187,5 @@ impl<'a, W: Work> Ledger<'a, W> {
 impl<W: Work> fmt::Debug for Ledger<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Ledger({} of {} units)", self.done(), self.job.units())
-    }
-}
-
-impl fmt::Display for Rejected {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.file.display(), self.flaw)
     }
 }

@@ -7,14 +7,13 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use plyforge_movegen::Position;
-use plyforge_perft::{Counter, Settings, Watched};
+use plyforge_perft::{Counter, Watched, estimate_leaves};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::frontier::Frontier;
 pub use self::sums::Sums;
-use crate::work::even_runs;
-use crate::{Error, Finished, Maker, Stop, Work, Worker};
+use crate::{Error, Finished, Maker, Resources, Split, Stop, Work, Worker};
 
 /// With this many positions in a job, threads are kept busy without cutting any tree further.
 const PLENTY: usize = 1000;
@@ -84,14 +83,15 @@ impl Perft {
 
     /// Cuts the count into `units`, or into fewer if there are too few positions. Without a `ply`,
     /// it takes the first that has several positions for each unit.
-    pub fn split(&self, ply: Option<u32>, units: usize) -> Result<Vec<Unit>, Error> {
+    pub fn split(self, ply: Option<u32>, units: Option<usize>) -> Result<Split<Self>, Error> {
+        let units = units.unwrap_or(suggested_units(estimate_leaves(&self.root()?, self.depth)));
         let (frontier, depth) = (self.frontier(ply, units)?, self.depth);
         let (depth, whole) = (depth - frontier.ply(), frontier.len() >= PLENTY);
         let runs = even_runs(frontier.into_trees(), units).into_iter();
         let mut units: Vec<_> =
             runs.map(|trees| Unit { depth, whole, trees, unique: false }).collect();
         units[0].unique = self.unique_mib.is_some();
-        Ok(units)
+        Ok(Split { work: self, units })
     }
 
     fn frontier(&self, ply: Option<u32>, units: usize) -> Result<Frontier, Error> {
@@ -120,6 +120,37 @@ impl Perft {
         Ok(frontier)
     }
 
+    fn tree(&self, counter: Watched<'_>, tree: &Tree, depth: u32) -> Result<Sums, Error> {
+        let position = self.position(&tree.fen)?;
+        let once = if self.stats {
+            Sums::from(counter.stats(&position, depth)?)
+        } else {
+            Sums::from(counter.count(&position, depth)?)
+        };
+        let mut sums = Sums::default();
+        sums.add(&once, tree.paths)?;
+        // Each is a part of the product above, and so cannot overflow.
+        sums.divide = tree.via.iter().map(|(mv, paths)| (mv.clone(), once.nodes * paths)).collect();
+        if self.divide && depth == self.depth {
+            let moves = counter.divide(&position, depth)?.into_iter();
+            sums.divide = moves.map(|(mv, nodes)| (position.uci(mv).to_string(), nodes)).collect();
+        }
+        Ok(sums)
+    }
+
+    fn unit(&self, unit: &Unit, counter: Watched<'_>) -> Result<Sums, Error> {
+        let unique_mib = self.unique_mib.filter(|_| unit.unique);
+        let unique = match unique_mib {
+            Some(mib) => Some(counter.unique(&self.root()?, self.depth, mib)?),
+            None => None,
+        };
+        let counter = if unit.whole { counter.whole() } else { counter };
+        let trees = unit.trees.par_iter().with_max_len(1);
+        let counted = trees.map(|tree| self.tree(counter, tree, unit.depth));
+        let add = |mut sum: Sums, term: Sums| sum.add(&term, 1).map(|()| sum);
+        Ok(Sums { unique, ..counted.try_reduce(Sums::default, add)? })
+    }
+
     fn position(&self, fen: &str) -> Result<Position, Error> {
         Position::from_fen(fen, self.chess960).map_err(Error::work)
     }
@@ -143,6 +174,21 @@ impl Work for Perft {
     type Answer = Sums;
     type Total = Sums;
 
+    /// All of a worker's units share one table.
+    fn worker(
+        &self,
+        resources: Resources,
+        share: f64,
+        stop: Stop,
+    ) -> Result<Worker<'_, Self>, Error> {
+        let leaves = estimate_leaves(&self.root()?, self.depth) as f64 * share;
+        let settings = resources.settings(leaves as u128);
+        let counter = Counter::new(&settings)?;
+        Ok(Worker::new(Maker::from(&settings), move |unit| {
+            self.unit(unit, counter.watched(&watcher(&stop))).map(Finished::from)
+        }))
+    }
+
     fn start(&self) -> Result<Sums, Error> {
         Ok(Sums::default())
     }
@@ -153,70 +199,21 @@ impl Work for Perft {
 }
 
 /// A number of units that suits about this many leaves: both their number and their size grow.
-pub fn suggested_units(leaves: u128) -> usize {
+pub(crate) fn suggested_units(leaves: u128) -> usize {
     (leaves.isqrt() / 4000).clamp(16, 100_000) as usize
 }
 
-/// Does the units of a count. All of them share one table.
-#[derive(Debug)]
-pub struct Count<'a> {
-    work: &'a Perft,
-    counter: Counter,
-    hash_mib: usize,
-}
-
-impl<'a> Count<'a> {
-    /// Checks the back end and allocates the table.
-    pub fn new(work: &'a Perft, settings: &Settings) -> Result<Self, Error> {
-        Ok(Self { work, counter: Counter::new(settings)?, hash_mib: settings.hash_mib })
-    }
-
-    fn tree(&self, counter: Watched<'_>, tree: &Tree, depth: u32) -> Result<Sums, Error> {
-        let position = self.work.position(&tree.fen)?;
-        let once = if self.work.stats {
-            Sums::from(counter.stats(&position, depth)?)
-        } else {
-            Sums::from(counter.count(&position, depth)?)
-        };
-        let mut sums = Sums::default();
-        sums.add(&once, tree.paths)?;
-        // Each is a part of the product above, and so cannot overflow.
-        sums.divide = tree.via.iter().map(|(mv, paths)| (mv.clone(), once.nodes * paths)).collect();
-        if self.work.divide && depth == self.work.depth {
-            let moves = counter.divide(&position, depth)?.into_iter();
-            sums.divide = moves.map(|(mv, nodes)| (position.uci(mv).to_string(), nodes)).collect();
-        }
-        Ok(sums)
-    }
-
-    fn unit(&self, unit: &Unit, counter: Watched<'_>) -> Result<Sums, Error> {
-        let unique_mib = self.work.unique_mib.filter(|_| unit.unique);
-        let unique = match unique_mib {
-            Some(mib) => Some(counter.unique(&self.work.root()?, self.work.depth, mib)?),
-            None => None,
-        };
-        let counter = if unit.whole { counter.whole() } else { counter };
-        let trees = unit.trees.par_iter().with_max_len(1);
-        let counted = trees.map(|tree| self.tree(counter, tree, unit.depth));
-        let add = |mut sum: Sums, term: Sums| sum.add(&term, 1).map(|()| sum);
-        Ok(Sums { unique, ..counted.try_reduce(Sums::default, add)? })
-    }
-}
-
-impl Worker<Perft> for Count<'_> {
-    fn maker(&self) -> Maker {
-        Maker::new(self.counter.backend().name(), self.hash_mib)
-    }
-
-    fn work(&self, unit: &Unit, stop: Stop<'_>) -> Result<Finished<Sums>, Error> {
-        match self.unit(unit, self.counter.watched(&watcher(stop))) {
-            Err(Error::Count(plyforge_perft::Error::Stopped)) => Err(Error::Stopped),
-            counted => counted.map(Finished::from),
-        }
-    }
-}
-
 /// A counter's watcher that only listens for a stop.
-pub(crate) fn watcher(stop: Stop<'_>) -> impl Fn(f64) -> ControlFlow<()> + Sync {
+pub(crate) fn watcher(stop: &Stop) -> impl Fn(f64) -> ControlFlow<()> + Sync {
     |_share| if stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
+/// Cuts `items` into `count` runs of nearly one length; into fewer if there are too few items.
+fn even_runs<T>(items: Vec<T>, count: usize) -> Vec<Vec<T>> {
+    let count = count.min(items.len()).max(1);
+    let (length, longer) = (items.len() / count, items.len() % count);
+    let mut items = items.into_iter();
+    (0..count)
+        .map(|run| items.by_ref().take(length + usize::from(run < longer)).collect())
+        .collect()
 }

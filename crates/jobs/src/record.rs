@@ -7,36 +7,15 @@ use std::{fs, thread};
 use serde::{Deserialize, Serialize};
 
 use crate::folder::{Flush, list, unit_in_name, write_new};
-use crate::seal::Sealed;
+use crate::seal::{RESULT_VERSION, Sealed};
 use crate::watch::pause;
-use crate::{Error, Event, Finished, Flaw, Job, Stop, Watch, Work, Worker};
-
-pub(crate) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
+use crate::{Damage, Error, Event, Finished, Job, Maker, Stop, Watch, Work, Worker};
 
 /// A quicker unit is not worth a wait for the disk: if a power cut tears it, its checksum tells.
 const SECONDS_WORTH_A_FLUSH: f64 = 1.0;
 
 /// Slurm's signal may reach an engine this much sooner than it reaches us.
 const SIGNAL_LAG: Duration = Duration::from_millis(250);
-
-/// What made a result.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Maker {
-    /// The version of Plyforge.
-    pub program: String,
-    /// The back end or the engine that counted.
-    pub backend: String,
-    /// The size of its table of counts.
-    pub hash_mib: usize,
-}
-
-impl Maker {
-    /// This program, with that back end and table.
-    pub fn new(backend: impl Into<String>, hash_mib: usize) -> Self {
-        Self { program: PROGRAM.to_owned(), backend: backend.into(), hash_mib }
-    }
-}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Record<Answer> {
@@ -54,11 +33,11 @@ impl<W: Work> Job<W> {
     pub(crate) fn compute(
         &self,
         unit: usize,
-        worker: &dyn Worker<W>,
-        stop: Stop<'_>,
+        worker: &Worker<'_, W>,
+        stop: &Stop,
     ) -> Result<Record<W::Answer>, Error> {
         let start = Instant::now();
-        let Finished { answer, attachment, has_fault } = worker.work(&self.unit(unit)?, stop)?;
+        let Finished { answer, attachment, has_fault } = (worker.work)(&self.unit(unit)?)?;
         let (job, seconds) = (self.id().to_owned(), start.elapsed().as_secs_f64());
         if has_fault {
             // An engine that was pre-empted has not crashed, and must not be blamed for it.
@@ -67,26 +46,26 @@ impl<W: Work> Job<W> {
                 return Err(Error::Stopped);
             }
         }
-        Ok(Record { job, unit, maker: worker.maker(), seconds, answer, attachment })
+        Ok(Record { job, unit, maker: worker.maker.clone(), seconds, answer, attachment })
     }
 
     /// Reads a result, if it is whole and ours.
-    pub(crate) fn read(&self, file: &Path) -> Result<Record<W::Answer>, Flaw> {
+    pub(crate) fn read(&self, file: &Path) -> Result<Record<W::Answer>, Damage> {
         #[derive(Deserialize)]
         struct Owner {
             job: String,
         }
 
         // The owner comes first, since another job's answer may be of another kind.
-        let sealed = Sealed::read(file)?;
+        let sealed = Sealed::read(file, RESULT_VERSION)?;
         let Owner { job } = sealed.open()?;
         if job != self.id() {
-            return Err(Flaw::Foreign(job));
+            return Err(Damage::Foreign(job));
         }
         let record: Record<W::Answer> = sealed.open()?;
         let unit = record.unit;
         if unit >= self.units() || unit_in_name(file).is_some_and(|named| named != unit) {
-            return Err(Flaw::Misfiled(unit));
+            return Err(Damage::Misfiled(unit));
         }
         Ok(record)
     }
@@ -141,7 +120,7 @@ impl<W: Work> Job<W> {
 impl<Answer: Serialize> Record<Answer> {
     /// The name holds the checksum, so that two results of one unit lie side by side.
     fn write_into(&self, folder: &Path) -> Result<PathBuf, Error> {
-        let sealed = Sealed::new(serde_json::to_string(self).map_err(Error::work)?);
+        let sealed = Sealed::new(RESULT_VERSION, serde_json::to_string(self).map_err(Error::work)?);
         let file = folder.join(format!("{:06}-{:.12}.json", self.unit, sealed.sha256));
         let flush = if self.seconds < SECONDS_WORTH_A_FLUSH { Flush::Later } else { Flush::Now };
         match write_new(&file, sealed.to_file().as_bytes(), flush) {

@@ -125,7 +125,10 @@ impl<'r, 'a, W: Work> Supervisor<'r, 'a, W> {
             }
             // A short job ends promptly, and a long one asks little of a shared controller.
             let wait = start.elapsed() / 20;
-            pause(wait.clamp(Duration::from_millis(200), Duration::from_secs(30)), self.run.watch)?;
+            pause(
+                wait.clamp(Duration::from_millis(200), Duration::from_secs(30)),
+                &*self.run.watch,
+            )?;
         }
         Ok(())
     }

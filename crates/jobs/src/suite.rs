@@ -4,23 +4,43 @@ mod snapshot;
 
 use std::collections::HashMap;
 use std::convert::Infallible;
+use std::ops::ControlFlow;
+use std::path::{self, Path, PathBuf};
 
-use plyforge_suite::{Answer, Case, Check, Plan, Results, Selection, Subject, Suite, Watcher};
+use plyforge_perft::Counter;
+use plyforge_suite::{
+    Answer, Case, Check, EnginePool, Plan, Results, Selection, Subject, Suite, Watcher,
+};
+use plyforge_uci::perft::{Generator, Overrides, Protocol};
+use plyforge_uci::{Identity, Launch};
 use serde::{Deserialize, Serialize};
 
 use self::snapshot::{Replay, SavedSelection, SavedSuite};
-use crate::perft::{Sums, watcher};
-use crate::{Error, Finished, Maker, Recipe, Stop, Work, Worker};
+use crate::perft::{Sums, suggested_units, watcher};
+use crate::version_1::CommandLine;
+use crate::{Error, Finished, Maker, Resources, Split, Stop, Work, Worker};
 
 /// The suites as they were read, so that the job needs their files no more.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Suites {
+pub struct Suites<Engine = CountingEngine> {
     /// The engine that is to count, if it is not our own counter.
-    pub engine: Option<Recipe>,
+    pub engine: Option<Engine>,
     /// The sum of the counts to be checked.
     nodes: u128,
     selection: SavedSelection,
     suites: Vec<SavedSuite>,
+}
+
+/// An engine that counts, with what it was when the job was made.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CountingEngine {
+    program: PathBuf,
+    arguments: Vec<String>,
+    dir: PathBuf,
+    options: Vec<(String, String)>,
+    /// How it is asked.
+    pub overrides: Overrides,
+    identity: Identity,
 }
 
 /// One count to make. The known figure is not here, so a unit cannot copy it.
@@ -45,7 +65,7 @@ pub enum Reply {
     Fault(String),
 }
 
-/// The replies of the units, to be judged by [`Suites::report`].
+/// The replies of the units, to be judged by [`Suites::judge`].
 #[derive(Debug, Default)]
 pub struct Replies(HashMap<Question, Reply>);
 
@@ -54,19 +74,14 @@ impl Suites {
     pub fn split(
         suites: &[Suite],
         selection: &Selection,
-        units: impl FnOnce(u128) -> usize,
-    ) -> Result<(Self, Vec<Vec<Question>>), plyforge_suite::Error> {
+        units: Option<usize>,
+    ) -> Result<Split<Self>, plyforge_suite::Error> {
         let plan = Plan::new(suites, selection)?;
         let (nodes, due) = (plan.nodes(), plan.due().collect::<Vec<_>>());
         let cases: Vec<_> = due.chunk_by(|one, next| std::ptr::eq(one.case, next.case)).collect();
-        let groups = like_groups(cases, units(nodes));
+        let units = like_groups(cases, units.unwrap_or(suggested_units(nodes)));
         let suites = suites.iter().map(SavedSuite::from).collect();
-        Ok((Self { engine: None, nodes, selection: selection.into(), suites }, groups))
-    }
-
-    /// The sum of the counts to be checked.
-    pub fn nodes(&self) -> u128 {
-        self.nodes
+        Ok(Split { work: Self { engine: None, nodes, selection: selection.into(), suites }, units })
     }
 
     /// The suites, with their files' names and lines.
@@ -75,10 +90,48 @@ impl Suites {
     }
 
     /// Judges the replies as a plain run judges its subject's. `suites` are [`Self::suites`].
-    pub fn report<'a>(&self, suites: &'a [Suite], replies: &Replies) -> Result<Results<'a>, Error> {
+    pub fn judge<'a>(&self, suites: &'a [Suite], replies: &Replies) -> Result<Results<'a>, Error> {
         let plan = Plan::new(suites, &self.selection.restore()).map_err(Error::work)?;
-        let Ok(report) = plan.run(replies, &watcher(&|| false));
-        Ok(report)
+        let Ok(results) = plan.run(replies, &|_| ControlFlow::Continue(()));
+        Ok(results)
+    }
+}
+
+impl CountingEngine {
+    /// Connects to the engine once, to learn what it is.
+    pub fn new(launch: &Launch, overrides: Overrides) -> Result<Self, Error> {
+        let identity =
+            Generator::connect(launch, Protocol::Engine(overrides.clone()))?.identity()?;
+        let program = launch.locate().map_err(|error| Error::Engine(error.into()))?;
+        let dir = launch.directory().unwrap_or(Path::new("."));
+        let dir = path::absolute(dir).map_err(Error::reading(dir))?;
+        let options = launch.options().to_vec();
+        let arguments = launch.arguments().iter().map(|it| it.to_string_lossy().into()).collect();
+        Ok(Self { program, arguments, dir, options, overrides, identity })
+    }
+
+    /// How to start it, from any folder.
+    pub fn launch(&self) -> Launch {
+        let launch = Launch::new(&self.program).args(&self.arguments).dir(&self.dir);
+        let launch = self.options.iter().fold(launch, |it, (name, value)| it.option(name, value));
+        launch.identity(self.identity.clone())
+    }
+
+    fn from_version_1(typed: &CommandLine) -> Self {
+        let program = typed.inputs.first().map(|input| input.file.clone()).unwrap_or_default();
+        let command = typed.values("--engine").next().unwrap_or_default();
+        // The path of a file was taken whole, spaces and all.
+        let is_whole = Path::new(command).file_name() == program.file_name();
+        let words = shlex::split(command).filter(|_| !is_whole).unwrap_or_default();
+        let options = typed.values("--option").filter_map(|option| option.split_once('='));
+        Self {
+            program,
+            arguments: words.into_iter().skip(1).collect(),
+            dir: typed.directory.join(typed.values("--dir").next().unwrap_or_default()),
+            options: options.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
+            overrides: typed.overrides(),
+            identity: typed.identity(),
+        }
     }
 }
 
@@ -100,6 +153,38 @@ impl Work for Suites {
     type Unit = Vec<Question>;
     type Answer = Vec<(Question, Reply)>;
     type Total = Replies;
+
+    fn worker(
+        &self,
+        resources: Resources,
+        share: f64,
+        stop: Stop,
+    ) -> Result<Worker<'_, Self>, Error> {
+        let Some(engine) = &self.engine else {
+            let settings = resources.settings((self.nodes as f64 * share) as u128);
+            return Ok(asking(Counter::new(&settings)?, Maker::from(&settings), stop));
+        };
+        let should_stop = Stop::clone(&stop);
+        let launch = engine.launch().stop_when(move || should_stop());
+        let generator = Generator::connect(&launch, Protocol::Engine(engine.overrides.clone()))?;
+        let maker = Maker::new(generator.name(), 0);
+        Ok(asking(EnginePool::new(generator, &self.suites()?), maker, stop))
+    }
+
+    fn from_version_1(json: &str) -> Result<Self, Error> {
+        let Suites::<CommandLine> { engine, nodes, selection, suites } =
+            serde_json::from_str(json).map_err(Error::work)?;
+        Ok(Self {
+            engine: engine.as_ref().map(CountingEngine::from_version_1),
+            nodes,
+            selection,
+            suites,
+        })
+    }
+
+    fn runs_engines(&self) -> bool {
+        self.engine.is_some()
+    }
 
     fn start(&self) -> Result<Replies, Error> {
         Ok(Replies::default())
@@ -141,48 +226,28 @@ impl Subject for Replies {
     }
 }
 
-/// Does the units of a suite, by asking a subject.
-#[derive(Debug)]
-pub struct Examiner<S> {
-    subject: S,
-    maker: Maker,
-}
-
-impl<S: Subject<Error: std::error::Error + Sync + 'static>> Examiner<S> {
-    /// `maker` describes the `subject`.
-    pub fn new(subject: S, maker: Maker) -> Self {
-        Self { subject, maker }
-    }
-
-    fn ask(&self, question: &Question, watcher: Watcher<'_>) -> Result<Reply, Error> {
+/// A worker that puts each question to `subject`.
+fn asking<'a, S>(subject: S, maker: Maker, stop: Stop) -> Worker<'a, Suites>
+where
+    S: Subject<Error: Into<Error>> + 'a,
+{
+    let reply = move |question: &Question| {
+        if stop() {
+            return Err(Error::Stopped);
+        }
         let case = snapshot::case(&question.fen, question.chess960, question.replay.as_ref())?;
         let ask = if question.stats { S::breakdown } else { S::nodes };
-        match ask(&self.subject, &case, question.depth, watcher).map_err(Error::work)? {
+        match ask(&subject, &case, question.depth, &watcher(&stop)).map_err(Into::into)? {
             Answer::Nodes(nodes) => Ok(Reply::Counted(nodes.into())),
             Answer::Stats(stats) => Ok(Reply::Counted(stats.into())),
             Answer::Fault(reason) => Ok(Reply::Fault(reason)),
             _ => Err(Error::Stopped),
         }
-    }
-}
-
-impl<S: Subject<Error: std::error::Error + Sync + 'static>> Worker<Suites> for Examiner<S> {
-    fn maker(&self) -> Maker {
-        self.maker.clone()
-    }
-
-    fn work(
-        &self,
-        unit: &Vec<Question>,
-        stop: Stop<'_>,
-    ) -> Result<Finished<Vec<(Question, Reply)>>, Error> {
-        let watcher = watcher(stop);
-        let ask = |question: &Question| match stop() {
-            true => Err(Error::Stopped),
-            false => Ok((question.clone(), self.ask(question, &watcher)?)),
-        };
-        let replies = unit.iter().map(ask).collect::<Result<Vec<_>, Error>>()?;
+    };
+    Worker::new(maker, move |unit: &Vec<Question>| {
+        let replies = unit.iter().map(|question| Ok((question.clone(), reply(question)?)));
+        let replies = replies.collect::<Result<Vec<_>, Error>>()?;
         let has_fault = replies.iter().any(|(_, reply)| matches!(reply, Reply::Fault(_)));
         Ok(Finished { has_fault, ..replies.into() })
-    }
+    })
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use crate::{Error, Rejected};
 
 /// Follows a run, from any thread.
-pub trait Watch: Sync {
+pub trait Watch: Send + Sync {
     /// Something has happened.
     fn event(&self, _event: Event<'_>) {}
 
@@ -17,11 +17,8 @@ pub trait Watch: Sync {
     }
 }
 
-/// A [`Watch`] that hears nothing and never stops a run.
-#[derive(Clone, Copy, Debug)]
-pub struct Unwatched;
-
-impl Watch for Unwatched {}
+/// Hears nothing, and never stops a run.
+impl Watch for () {}
 
 /// Something that a run has to tell.
 #[derive(Debug)]
@@ -33,7 +30,7 @@ pub enum Event<'a> {
     Finished {
         /// How many.
         units: usize,
-        /// The [standing](crate::Ledger::standing) after them.
+        /// The [standing](crate::Work::describe) after them.
         standing: Option<String>,
     },
     /// A file among the results does not count.

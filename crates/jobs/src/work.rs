@@ -1,9 +1,15 @@
 //! What a kind of job must provide.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use std::fmt;
+use std::sync::Arc;
 
-use crate::{Error, Maker};
+use plyforge_perft::{Backend, Settings, suggested_hash_mib};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+pub(crate) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 
 /// Work that splits into independent units. It is stored in the job's manifest.
 pub trait Work: Serialize + DeserializeOwned + Sync {
@@ -22,6 +28,25 @@ pub trait Work: Serialize + DeserializeOwned + Sync {
 
     /// The sum of the first so many answers.
     type Total: Send;
+
+    /// Gets ready to do this `share` of the units, from 0 to 1. Once `stop` says so, the units
+    /// in progress soon fail with [`Error::Stopped`].
+    fn worker(
+        &self,
+        resources: Resources,
+        share: f64,
+        stop: Stop,
+    ) -> Result<Worker<'_, Self>, Error>;
+
+    /// Reads it from the JSON of a manifest of version 1.
+    fn from_version_1(json: &str) -> Result<Self, Error> {
+        serde_json::from_str(json).map_err(Error::work)
+    }
+
+    /// Whether engines do it, so that there is no second back end to audit it on.
+    fn runs_engines(&self) -> bool {
+        false
+    }
 
     /// The sum of no answers.
     fn start(&self) -> Result<Self::Total, Error>;
@@ -46,16 +71,39 @@ pub trait Work: Serialize + DeserializeOwned + Sync {
     }
 }
 
-/// Says whether to abandon a unit. It is cheap to ask.
-pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
+/// Says whether to abandon the work. It is cheap to ask.
+pub type Stop = Arc<dyn Fn() -> bool + Send + Sync>;
+
+/// What a run may use. None of it changes a result, and what is not given suits the work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Resources {
+    /// How many units are done at once.
+    pub threads: Option<usize>,
+    /// The size of the table of counts.
+    pub hash_mib: Option<usize>,
+    /// The instructions to count with.
+    #[serde(with = "by_name")]
+    pub backend: Option<Backend>,
+}
 
 /// Does units. Each thread of a run asks it for one at a time.
-pub trait Worker<W: Work>: Sync {
-    /// What its results are signed with.
-    fn maker(&self) -> Maker;
+pub struct Worker<'a, W: Work> {
+    pub(crate) maker: Maker,
+    pub(crate) work: Box<DoUnit<'a, W::Unit, W::Answer>>,
+}
 
-    /// Does one unit, or fails with [`Error::Stopped`] soon after `stop` says so.
-    fn work(&self, unit: &W::Unit, stop: Stop<'_>) -> Result<Finished<W::Answer>, Error>;
+type DoUnit<'a, Unit, Answer> = dyn Fn(&Unit) -> Result<Finished<Answer>, Error> + Sync + 'a;
+
+/// What made a result.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Maker {
+    /// The version of Plyforge.
+    pub program: String,
+    /// The back end or the engine that counted.
+    pub backend: String,
+    /// The size of its table of counts.
+    pub hash_mib: usize,
 }
 
 /// What a [`Worker`] made of a unit.
@@ -70,18 +118,83 @@ pub struct Finished<Answer> {
     pub has_fault: bool,
 }
 
+/// Work that has been cut into units, and is not yet in a folder.
+#[derive(Debug)]
+pub struct Split<W: Work> {
+    /// The work.
+    pub work: W,
+    /// Its units, in order.
+    pub units: Vec<W::Unit>,
+}
+
+impl Resources {
+    /// These, with `defaults` for what is not given.
+    #[must_use]
+    pub fn or(self, defaults: Self) -> Self {
+        Self {
+            threads: self.threads.or(defaults.threads),
+            hash_mib: self.hash_mib.or(defaults.hash_mib),
+            backend: self.backend.or(defaults.backend),
+        }
+    }
+
+    /// A counter's settings for about this many leaves.
+    pub fn settings(self, leaves: u128) -> Settings {
+        let mut settings = Settings::default();
+        settings.backend = self.backend.unwrap_or_else(Backend::best);
+        settings.hash_mib = self.hash_mib.unwrap_or_else(|| suggested_hash_mib(leaves));
+        settings.parallel = self.threads != Some(1);
+        settings
+    }
+}
+
+impl<'a, W: Work> Worker<'a, W> {
+    /// `work` does one unit, and its results are signed by `maker`.
+    pub fn new(
+        maker: Maker,
+        work: impl Fn(&W::Unit) -> Result<Finished<W::Answer>, Error> + Sync + 'a,
+    ) -> Self {
+        Self { maker, work: Box::new(work) }
+    }
+}
+
+impl<W: Work> fmt::Debug for Worker<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Worker").field("maker", &self.maker).finish_non_exhaustive()
+    }
+}
+
+impl Maker {
+    /// This program, with that back end and table.
+    pub fn new(backend: impl Into<String>, hash_mib: usize) -> Self {
+        Self { program: PROGRAM.to_owned(), backend: backend.into(), hash_mib }
+    }
+}
+
+impl From<&Settings> for Maker {
+    fn from(settings: &Settings) -> Self {
+        Self::new(settings.backend.name(), settings.hash_mib)
+    }
+}
+
 impl<Answer> From<Answer> for Finished<Answer> {
     fn from(answer: Answer) -> Self {
         Self { answer, attachment: None, has_fault: false }
     }
 }
 
-/// Cuts `items` into `count` runs of nearly one length; into fewer if there are too few items.
-pub(crate) fn even_runs<T>(items: Vec<T>, count: usize) -> Vec<Vec<T>> {
-    let count = count.min(items.len()).max(1);
-    let (length, longer) = (items.len() / count, items.len() % count);
-    let mut items = items.into_iter();
-    (0..count)
-        .map(|run| items.by_ref().take(length + usize::from(run < longer)).collect())
-        .collect()
+mod by_name {
+    use plyforge_perft::Backend;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    pub(super) fn serialize<S: Serializer>(it: &Option<Backend>, to: S) -> Result<S::Ok, S::Error> {
+        it.map(Backend::name).serialize(to)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Option<Backend>, D::Error> {
+        let name = Option::<String>::deserialize(from)?;
+        name.map(|name| name.parse().map_err(de::Error::custom)).transpose()
+    }
 }

@@ -1,7 +1,7 @@
 //! `plyforge perft`.
 
+mod count;
 pub(super) mod job;
-mod summary;
 
 use std::ops::ControlFlow;
 use std::time::Instant;
@@ -11,7 +11,7 @@ use plyforge_movegen::Position;
 use plyforge_perft::{Counter, Error, estimate_leaves};
 use plyforge_system::within_reach;
 
-use self::summary::Summary;
+use self::count::PerftCount;
 use crate::exit::{Failure, Outcome, Verdict};
 use crate::options::counting::{self, Counting};
 use crate::options::position::PositionArgs;
@@ -64,20 +64,20 @@ pub(crate) fn run(args: Args) -> Outcome {
     settings.parallel &= leaves >= WORTH_THREADS;
     let counter = Counter::new(&settings).map_err(counting::failure)?;
 
-    let mut summary = Summary::new(&root, args.depth, &settings);
-    let mut work = || count(&args, &root, &counter, leaves, &mut summary);
+    let mut result = PerftCount::new(&root, args.depth, &settings);
+    let mut work = || count(&args, &root, &counter, leaves, &mut result);
     if settings.parallel {
         args.counting.threads.install(work)??;
-        summary.threads = args.counting.threads.count();
+        result.threads = args.counting.threads.count();
     } else {
         work()?;
     }
 
     if args.json {
-        output::json(&summary)?;
+        output::json(&result)?;
     } else {
-        output::report(&summary)?;
-        output::aside(summary.speed());
+        output::report(&result)?;
+        output::aside(result.speed());
     }
     Ok(Verdict::Pass)
 }
@@ -95,14 +95,14 @@ fn count(
     root: &Position,
     counter: &Counter,
     leaves: u128,
-    summary: &mut Summary,
+    result: &mut PerftCount,
 ) -> Result<(), Failure> {
     let start = Instant::now();
     // First, since it is the one that may be refused.
     if args.unique {
         let _spinner = Progress::spinner("finding distinct positions");
         let memory = args.memory.unwrap_or_else(|| within_reach(UNIQUE_MIB));
-        summary.unique = Some(counter.unique(root, args.depth, memory).map_err(failure)?);
+        result.unique = Some(counter.unique(root, args.depth, memory).map_err(failure)?);
     }
 
     let bar = (leaves >= WORTH_A_BAR).then(|| Progress::share("counting"));
@@ -114,12 +114,12 @@ fn count(
     if args.divide {
         let moves = counter.divide(root, args.depth).map_err(failure)?;
         let named = moves.into_iter().map(|(mv, nodes)| (root.uci(mv).to_string(), nodes));
-        summary.divide = Some(named.collect());
+        result.divide = Some(named.collect());
     }
     if args.stats {
-        summary.stats = Some(counter.stats(root, args.depth).map_err(failure)?);
+        result.stats = Some(counter.stats(root, args.depth).map_err(failure)?);
     }
-    summary.nodes = match (&summary.stats, &summary.divide) {
+    result.nodes = match (&result.stats, &result.divide) {
         (Some(stats), _) => stats.nodes,
         (None, Some(moves)) if args.depth > 0 => {
             let total = moves.values().try_fold(0, |sum: u128, &nodes| sum.checked_add(nodes));
@@ -127,7 +127,7 @@ fn count(
         }
         _ => counter.count(root, args.depth).map_err(failure)?,
     };
-    summary.seconds = start.elapsed().as_secs_f64();
+    result.seconds = start.elapsed().as_secs_f64();
     Ok(())
 }
 

@@ -144,7 +144,7 @@ impl Args {
         self.refuse_engine_flags()?;
         let counter = self.counting.counter(plan.nodes())?;
         let results = self.check(plan, &counter)?.map_err(counting::failure)?;
-        let rerun = Rerun::Perft(self.counting.flags());
+        let rerun = Rerun::Perft(counting::flags(self.counting.resources()));
         Ok(SuiteRun { results, counted_by: counter.backend().to_string(), rerun })
     }
 

@@ -1,7 +1,8 @@
 //! The flags of the perft counter.
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use plyforge_perft::{Backend, Counter, Error, MAX_DEPTH, Settings, suggested_hash_mib};
+use plyforge_jobs::Resources;
+use plyforge_perft::{Backend, Counter, Error, MAX_DEPTH, Settings};
 
 use crate::exit::Failure;
 use crate::interrupt;
@@ -22,43 +23,27 @@ pub(crate) struct Counting {
 }
 
 impl Counting {
+    pub(crate) fn resources(self) -> Resources {
+        Resources { threads: self.threads.given(), hash_mib: self.hash, backend: self.backend }
+    }
+
     /// The settings for about this many leaves.
     pub(crate) fn settings(self, leaves: u128) -> Settings {
-        let mut settings = Settings::default();
-        settings.backend = self.backend.unwrap_or_else(Backend::best);
-        settings.hash_mib = self.hash.unwrap_or_else(|| suggested_hash_mib(leaves));
-        settings.parallel = self.threads.count() > 1;
-        settings
-    }
-
-    /// The flags that make another command count in the same way.
-    pub(crate) fn flags(self) -> Vec<String> {
-        let hash = self.hash.map(|mib| format!("--hash {mib}"));
-        let backend = self.backend.filter(|&backend| backend != Backend::best());
-        let backend = backend.map(|backend| format!("--backend {backend}"));
-        let flags = hash.iter().chain(&backend).flat_map(|flag| flag.split(' '));
-        flags.map(str::to_owned).collect()
-    }
-
-    /// These flags, with `defaults` for those that were not given.
-    pub(crate) fn or(self, defaults: Self) -> Self {
-        let threads = if self.threads.given().is_some() { self.threads } else { defaults.threads };
-        Self {
-            threads,
-            hash: self.hash.or(defaults.hash),
-            backend: self.backend.or(defaults.backend),
-        }
-    }
-
-    /// These flags, but for the back end.
-    pub(crate) fn on(self, backend: Backend) -> Self {
-        Self { backend: Some(backend), ..self }
+        Resources { threads: Some(self.threads.count()), ..self.resources() }.settings(leaves)
     }
 
     /// A counter for about this many leaves.
     pub(crate) fn counter(self, leaves: u128) -> Result<Counter, Failure> {
         Counter::new(&self.settings(leaves)).map_err(failure)
     }
+}
+
+/// The flags that make another command count with the same table and back end.
+pub(crate) fn flags(resources: Resources) -> Vec<String> {
+    let hash = resources.hash_mib.map(|mib| ["--hash".to_owned(), mib.to_string()]);
+    let backend = resources.backend.filter(|&backend| backend != Backend::best());
+    let backend = backend.map(|backend| ["--backend".to_owned(), backend.to_string()]);
+    hash.into_iter().chain(backend).flatten().collect()
 }
 
 /// Reads a depth that can be counted.

@@ -83,6 +83,13 @@ impl EngineFlags {
     }
 }
 
+/// The flags that make a command start an engine in this way.
+pub(crate) fn flags(launch: &Launch) -> Vec<String> {
+    let (options, dir) = (launch.options().to_vec(), launch.directory().map(PathBuf::from));
+    let flags = EngineFlags { options, dir, log: None, open_log: OnceLock::new() }.flags();
+    [vec!["--engine".to_owned(), launch.to_string()], flags].concat()
+}
+
 /// Our own engine. This program holds it too, so there is no second file to find.
 pub(crate) fn own() -> Result<Launch, Failure> {
     let program = std::env::current_exe().context("cannot find this program's own file");

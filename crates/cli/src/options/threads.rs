@@ -13,7 +13,9 @@ pub(crate) struct Threads {
 }
 
 impl Threads {
-    pub(crate) const ONE: Self = Self { threads: Some(1) };
+    pub(crate) fn new(threads: Option<usize>) -> Self {
+        Self { threads }
+    }
 
     pub(crate) fn count(self) -> usize {
         self.threads.unwrap_or_else(cores)

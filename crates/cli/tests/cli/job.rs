@@ -2,7 +2,11 @@
 
 mod engines;
 #[cfg(unix)]
+mod kills;
+#[cfg(unix)]
 mod slurm;
+#[cfg(unix)]
+mod version_1;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -114,6 +118,19 @@ fn an_audit_uses_another_back_end_or_says_that_there_is_none() {
     audit.exits(0).prints("3 units counted again on another back end, all alike (seed 5)");
     let texts = results(&folder.path().join("j")).into_iter().flat_map(fs::read_to_string);
     assert_eq!(texts.filter(|text| !text.contains("portable")).count(), 3);
+}
+
+#[test]
+fn the_status_reads_as_it_should() {
+    let folder = tempdir().unwrap();
+    let new = typed(&folder, "job new j perft 3 --units 4").exits(0).stdout;
+    typed(&folder, "job task j 0").exits(0);
+    let [partial, whole] =
+        ["status", "run"].map(|verb| typed(&folder, &format!("job {verb} j")).stdout);
+    let filters = vec![("job [0-9a-f]{12}", "job ID"), (r"[\d.]+ .?s\b", "TIME")];
+    insta::with_settings!({ filters => filters }, {
+        insta::assert_snapshot!([new, partial, whole].join("\n"));
+    });
 }
 
 #[test]

@@ -2,27 +2,26 @@
 
 use std::path::Path;
 
-use plyforge_jobs::perft::{Count, Perft, Sums, Unit};
-use plyforge_jobs::{Error, Flaw, Folder, Job};
+use plyforge_jobs::perft::{Perft, Sums, Unit};
+use plyforge_jobs::{Damage, Error, Folder, Job};
 use plyforge_movegen::Position;
-use plyforge_perft::Settings;
 use tempfile::tempdir;
 
-use crate::finish;
+use crate::{ANY, finish};
 
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
 
 fn count(work: &Perft, ply: Option<u32>) -> Sums {
-    let (folder, units) = (tempdir().unwrap(), work.split(ply, 7).unwrap());
-    let job = Job::create(Folder::new(&folder).unwrap(), work.clone(), &units, Vec::new()).unwrap();
-    finish(&job, &Count::new(work, &Settings::default()).unwrap());
+    let (folder, split) = (tempdir().unwrap(), work.clone().split(ply, Some(7)).unwrap());
+    let job = Job::create(Folder::new(&folder).unwrap(), split, ANY).unwrap();
+    finish(&job);
     job.ledger().unwrap().total().unwrap().clone()
 }
 
 #[test]
 fn the_units_hold_each_distinct_position_once() {
     for (ply, distinct) in (0..).zip([1, 20, 400, 5362, 72_078]) {
-        let units = Perft::new(&Position::START, 9).split(Some(ply), 30).unwrap();
+        let units = Perft::new(&Position::START, 9).split(Some(ply), Some(30)).unwrap().units;
         assert_eq!(units.iter().map(Unit::positions).sum::<usize>(), distinct);
         assert_eq!(units.len(), distinct.min(30));
     }
@@ -67,7 +66,7 @@ fn a_job_of_version_1_still_opens() {
 #[test]
 fn a_newer_job_is_refused_by_its_version() {
     let folder = tempdir().unwrap();
-    std::fs::write(folder.path().join("job.json"), r#"{"version": 2, "shape": "new"}"#).unwrap();
+    std::fs::write(folder.path().join("job.json"), r#"{"version": 3, "shape": "new"}"#).unwrap();
     let refused = Job::<Perft>::open(Folder::new(&folder).unwrap());
-    assert!(matches!(refused, Err(Error::Damaged { flaw: Flaw::Version(2), .. })));
+    assert!(matches!(refused, Err(Error::Damaged { damage: Damage::Version(3), .. })));
 }

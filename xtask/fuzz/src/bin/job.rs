@@ -32,7 +32,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     });
     inspect::<Suites>(folder.path(), |work, replies| {
         let suites = accepted(work.suites()).unwrap_or_default();
-        accepted(work.report(&suites, replies));
+        accepted(work.judge(&suites, replies));
     });
 });
 

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
-use plyforge_jobs::{Folder, Job, MAX_UNITS};
+use plyforge_jobs::{Folder, Job, MAX_UNITS, Work};
 
-use super::{Draft, Kind, failure, status};
 use crate::commands::{matches, perft, suite};
 use crate::exit::{Outcome, Verdict};
+use crate::report::job::{Forms, JobStatus, NewJob};
 use crate::report::output::{self, quote};
 use crate::report::progress::Progress;
 use crate::report::table::counted;
@@ -21,7 +21,7 @@ Examples:
   plyforge job new test match ./base ./new -pgnout file=games.pgn")]
 pub(super) struct Args {
     /// The job's folder; on a cluster, one that the nodes share
-    dir: PathBuf,
+    pub(super) dir: PathBuf,
 
     /// How many units to make, at most [default: by the size of the work]
     #[arg(long, global = true, value_name = "N")]
@@ -29,36 +29,37 @@ pub(super) struct Args {
     units: Option<usize>,
 
     #[command(subcommand)]
-    work: Work,
+    work: Plain,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Work {
+enum Plain {
     Perft(perft::job::Args),
     Suite(Box<suite::job::Args>),
     Match(matches::job::Args),
 }
 
-pub(super) fn run(args: Args) -> Outcome {
-    let folder = super::folder(&args.dir)?;
-    folder.check_vacant().map_err(failure)?;
+pub(super) fn run(folder: Folder, args: Args) -> Outcome {
+    folder.check_vacant()?;
     let spinner = Progress::spinner("cutting the work into units");
     match args.work {
-        Work::Perft(work) => write(work.draft(args.units)?, folder, &args.dir, spinner),
-        Work::Suite(work) => write(work.draft(args.units)?, folder, &args.dir, spinner),
-        Work::Match(work) => write(work.draft(args.units)?, folder, &args.dir, spinner),
+        Plain::Perft(work) => write(work.split(args.units)?, folder, &args.dir, spinner),
+        Plain::Suite(work) => write(work.split(args.units)?, folder, &args.dir, spinner),
+        Plain::Match(work) => write(work.split(args.units)?, folder, &args.dir, spinner),
     }
 }
 
-fn write<K: Kind>(draft: Draft<K>, folder: Folder, typed: &Path, spinner: Progress) -> Outcome {
-    let Draft { work, units, contents, flags, json } = draft;
-    let job = Job::create(folder, work, &units, flags).map_err(failure)?;
+fn write<W: Work>(new: NewJob<W>, folder: Folder, typed: &Path, spinner: Progress) -> Outcome {
+    let NewJob { split, contents, defaults, json } = new;
+    let job = Job::create(folder, split, defaults)?;
     drop(spinner);
     if json {
-        return status::print_as_json(&job);
+        let forms = Forms { json, ..Forms::default() };
+        JobStatus { ledger: &job.ledger()?, forms: &forms }.print(&(), "")?;
+        return Ok(Verdict::Pass);
     }
     let units = counted(job.units(), "unit");
-    output::report(format_args!("{} job {:.12}: {contents}, in {units}\n", K::KIND, job.id()))?;
+    output::report(format_args!("{} job {:.12}: {contents}, in {units}\n", W::KIND, job.id()))?;
     output::aside(format_args!("next: plyforge job run {}", quote(&typed.to_string_lossy())));
     Ok(Verdict::Pass)
 }

@@ -5,11 +5,10 @@ use std::ffi::OsString;
 
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
-use plyforge_jobs::{Folder, MAX_UNITS, Slurm};
+use plyforge_jobs::{Folder, MAX_UNITS, Resources, Slurm};
 
 use crate::exit::{Blame, Failure};
-use crate::options::counting::Counting;
-use crate::options::duration;
+use crate::options::{counting, duration};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Slurm")]
@@ -61,21 +60,21 @@ impl SlurmArgs {
     pub(super) fn settings(
         &self,
         folder: &Folder,
-        counting: Counting,
-        defaults: Counting,
+        given: Resources,
+        defaults: Resources,
     ) -> Result<Option<Slurm>, Failure> {
         if !self.slurm {
             return Ok(None);
         }
-        let cpus = self.cpus_per_task.or(counting.or(defaults).threads.given()).unwrap_or(1);
+        let cpus = self.cpus_per_task.or(given.or(defaults).threads).unwrap_or(1);
         // A node need not confine a task to its CPUs, so the task is told how many it has.
-        let usual_threads = defaults.threads.given().map_or(cpus, |threads| threads.min(cpus));
-        let threads = counting.threads.given().unwrap_or(usual_threads);
+        let usual_threads = defaults.threads.map_or(cpus, |threads| threads.min(cpus));
+        let threads = given.threads.unwrap_or(usual_threads);
 
         let program = env::current_exe().context("cannot find this program").cannot_run()?;
         let mut command = vec![program.into(), "job".into(), "task".into(), folder.path().into()];
         command.push(format!("--threads={threads}").into());
-        command.extend(counting.flags().into_iter().map(OsString::from));
+        command.extend(counting::flags(given).into_iter().map(OsString::from));
 
         let mut slurm = Slurm::new(command);
         (slurm.cpus, slurm.units_per_task) = (cpus, self.units_per_task);

@@ -1,159 +1,106 @@
-//! A match as a job. Each unit is a batch of opening pairs.
+//! A match as a job.
 
-mod flags;
-
-use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
-use std::time::Duration;
 
-use anyhow::Context;
-use plyforge_jobs::{Error, Finished, Maker, Recipe, Stop, Work, Worker};
-use plyforge_tournament::{
-    GameRecord, GameSummary as Summary, MatchConfig, MatchResult, Openings, Runner, Standings,
-    deliver,
-};
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result, anyhow, ensure};
+use plyforge_jobs::Resources;
+use plyforge_jobs::matches::{Batches, Games};
+use plyforge_tournament::{Flags, MatchConfig, Openings, Standings, advice};
 
-pub(crate) use self::flags::Args;
-use super::{Report, text};
-use crate::commands::job::{Kind, Status, blamed, failure};
+use super::{Report, failure, tell, text};
 use crate::exit::{Blame, Failure, Outcome, Verdict};
-use crate::options::counting::Counting;
-use crate::report::files::OutputFile;
+use crate::interrupt;
+use crate::report::files::{self, OutputFile};
+use crate::report::job::{JobStatus, NewJob};
+use crate::report::output;
 use crate::report::table::counted;
 
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Games {
-    recipe: Recipe,
-    has_sprt: bool,
+pub(crate) const NO_IDENTITY: &str = "this job knows only its engines' programs, so a change \
+                                      behind a wrapper or in a network file cannot be noticed";
+
+/// A match, cut into batches of opening pairs
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Example:
+  plyforge job new test match --batch 8 -engine cmd=./new -engine cmd=./base \\
+    -each tc=8+0.08 -openings file=book.epd order=random -sprt elo0=0 elo1=5")]
+pub(crate) struct Args {
+    /// The opening pairs in each unit [default: 4, or fewer in a short match]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    batch: Option<u64>,
+
+    /// The arguments of `plyforge match`
+    #[arg(value_name = "FLAGS", trailing_var_arg = true, allow_hyphen_values = true)]
+    words: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Batch {
-    games: Vec<GameRecord>,
-}
-
-struct Tables(Runner, Arc<AtomicBool>);
-
-impl Games {
-    fn config(&self) -> Result<MatchConfig, Failure> {
-        MatchConfig::from_version_1(&self.recipe.words, &self.recipe.directory)
-            .map_err(super::failure)
-    }
-}
-
-impl Worker<Games> for Tables {
-    fn maker(&self) -> Maker {
-        Maker::new("engines", 0)
-    }
-
-    fn work(&self, pairs: &Range<u64>, stop: Stop<'_>) -> Result<Finished<Vec<Summary>>, Error> {
-        let played = thread::scope(|scope| {
-            let (_playing, ended) = mpsc::channel::<()>();
-            scope.spawn(move || {
-                let look = Duration::from_millis(50);
-                while ended.recv_timeout(look) == Err(RecvTimeoutError::Timeout) {
-                    self.1.fetch_or(stop(), Ordering::Relaxed);
-                }
-            });
-            self.0.play_batch(pairs.clone())
-        });
-        let games = played.map_err(|error| match stop() {
-            true => Error::Stopped,
-            false => blamed(super::failure(error)),
-        })?;
-        let mut finished = Finished::from(Vec::from_iter(games.iter().map(|game| game.summary)));
-        finished.has_fault = games.iter().any(|game| game.fault.is_some());
-        if self.0.config().game_files() != [None, None] {
-            finished.attachment =
-                Some(serde_json::to_string(&Batch { games }).map_err(Error::work)?);
-        }
-        Ok(finished)
-    }
-}
-
-impl Work for Games {
-    const KIND: &'static str = "match";
-    const IS_REPEATABLE: bool = false;
-    type Unit = Range<u64>;
-    type Answer = Vec<Summary>;
-    type Total = Standings;
-
-    fn start(&self) -> Result<Standings, Error> {
-        Ok(Standings::new(&self.config().map_err(blamed)?))
-    }
-
-    fn add(&self, standings: &mut Standings, games: &Vec<Summary>) -> Result<(), Error> {
-        games.iter().for_each(|&game| standings.record(game));
-        Ok(())
-    }
-
-    fn may_end_early(&self) -> bool {
-        self.has_sprt
-    }
-
-    fn is_decided(&self, standings: &Standings) -> bool {
-        standings.verdict().is_some()
-    }
-
-    fn describe(&self, standings: &Standings) -> Option<String> {
-        let (games, score) = (counted(standings.games_played(), "game"), standings.score(0));
-        Some(match standings.llr() {
-            Some(llr) => format!("LLR {llr:.2}, {games}"),
-            None => format!("+{} -{} ={}", score.wins, score.losses, score.draws),
-        })
-    }
-}
-
-impl Kind for Games {
-    fn recipe(&self) -> Option<&Recipe> {
-        Some(&self.recipe)
-    }
-
-    fn worker(&self, _: Counting, _share: f64) -> Result<Box<dyn Worker<Self> + '_>, Error> {
-        let (config, halt) = (self.config().map_err(blamed)?, Arc::<AtomicBool>::default());
-        self.recipe.check(&config.input_files())?;
-        let flag = Arc::clone(&halt);
-        let runner = Openings::load(&config).and_then(|openings| {
-            Runner::start(config, openings, &[], None, move || flag.load(Ordering::Relaxed))
-        });
-        Ok(Box::new(Tables(runner.map_err(|error| blamed(super::failure(error)))?, halt)))
-    }
-
-    fn conclude(&self, standings: &Standings, status: &Status<'_, Self>) -> Outcome {
-        let config = self.config()?;
-        let report = Report(MatchResult::new(&config, standings, &config.conditions()));
-        status.print(&report, format_args!("{report}{}", text::decision(&report)))?;
-        if status.outputs.ends_a_run {
-            deliver_games(&config, standings, status)?;
-            if let Some(page) = OutputFile::optional(config.reporting.html.as_deref())? {
-                page.write(report.html_page().cannot_run()?)?;
+impl Args {
+    pub(crate) fn split(self, units: Option<usize>) -> Result<NewJob<Games>, Failure> {
+        let mut words = self.words;
+        let batch = take("--batch", &mut words).bad_input()?.or(self.batch);
+        let units = take("--units", &mut words).bad_input()?.or(units.map(|units| units as u64));
+        let batches = match (batch, units) {
+            (Some(_), Some(_)) => {
+                return Err(anyhow!("give --batch or --units, not both")).bad_input();
             }
+            (Some(pairs), None) => Batches::Of(pairs),
+            (None, Some(units)) => Batches::AtMost(units),
+            (None, None) => Batches::Usual,
+        };
+        let flags = Flags::parse(&words).map_err(failure)?;
+        if flags.resumes() {
+            let why = anyhow!("a job resumes by itself: leave out --resume and -config");
+            return Err(why).bad_input();
         }
-        Ok(Verdict::Pass)
+        let mut config = flags.config().map_err(failure)?;
+        if config.log.take().is_some() || config.is_strict {
+            output::warn("a job passes over -log and -strict");
+        }
+        claim_files(&config)?;
+        let openings = Openings::load(&config).map_err(failure)?;
+        tell(&advice(&config, &openings));
+
+        let games = counted(config.schedule().games(), "game");
+        let contents = if config.sprt.is_some() { format!("up to {games}") } else { games };
+        let defaults = Resources { threads: Some(config.concurrency), ..Resources::default() };
+        interrupt::watch()?;
+        let split = Games::split(config, openings, batches, Arc::new(interrupt::requested))?;
+        Ok(NewJob { split, contents, defaults, json: flags.json })
     }
 }
 
-/// Writes `-pgnout` and `-epdout`.
-fn deliver_games(
-    config: &MatchConfig,
-    standings: &Standings,
-    status: &Status<'_, Games>,
-) -> Result<(), Failure> {
-    let folder = status.ledger.job().folder().path();
-    if folder.join("games-written").exists() || config.game_files() == [None, None] {
-        return Ok(());
+pub(crate) fn conclude(standings: &Standings, status: &JobStatus<'_, Games>) -> Outcome {
+    let work = status.ledger.job().work();
+    let report = Report(work.result(standings));
+    status.print(&report, format_args!("{report}{}", text::decision(&report)))?;
+    if status.forms.ends_a_run {
+        // Again, since other files may have taken these names after the job was made.
+        let page = claim_files(work.config())?;
+        status.ledger.deliver_games()?;
+        if let Some(page) = page {
+            page.write(report.html_page().cannot_run()?)?;
+        }
     }
-    let mut games = Vec::new();
-    for attachment in status.ledger.attachments() {
-        let batch = serde_json::from_str::<Batch>(&attachment.map_err(failure)?);
-        games.extend(batch.context("cannot read a unit's games").cannot_run()?.games);
-    }
-    // An SPRT's last batch may go on after the verdict.
-    games.retain(|game| game.summary.game <= standings.games_played());
-    deliver(config, &folder.join("delivery.json"), games.into_iter().map(Ok))
-        .map_err(super::failure)
+    Ok(Verdict::Pass)
+}
+
+/// Gives the match's page, if it has one.
+fn claim_files(config: &MatchConfig) -> Result<Option<OutputFile>, Failure> {
+    files::claim(|claims| config.claim_files(claims))?;
+    let page = config.reporting.html.as_ref().map(|path| config.path(path));
+    files::output("--html", page.as_deref(), files::PAGE)
+}
+
+/// Takes one of our flags out of the match's, among which it may have been typed.
+fn take(flag: &str, words: &mut Vec<String>) -> Result<Option<u64>> {
+    let is_it = |word: &String| word.split('=').next() == Some(flag);
+    let Some(at) = words.iter().position(is_it) else { return Ok(None) };
+    let value = match words.remove(at).split_once('=') {
+        Some((_, value)) => value.to_owned(),
+        None if at < words.len() => words.remove(at),
+        None => String::new(),
+    };
+    let number = value.parse().with_context(|| format!("{flag}: {value:?} is not a number"))?;
+    ensure!(number > 0, "{flag}: it must be at least 1");
+    Ok(Some(number))
 }

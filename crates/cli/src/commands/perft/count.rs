@@ -12,7 +12,7 @@ use serde::{Serialize, Serializer};
 use crate::report::table::{Left, Right, Table, counted, elapsed, rate};
 
 #[derive(Debug, Default, Serialize)]
-pub(super) struct Summary {
+pub(super) struct PerftCount {
     fen: String,
     depth: u32,
     pub(super) nodes: u128,
@@ -28,7 +28,7 @@ pub(super) struct Summary {
     pub(super) stats: Option<Stats>,
 }
 
-impl Summary {
+impl PerftCount {
     pub(super) fn new(root: &Position, depth: u32, settings: &Settings) -> Self {
         let (backend, hash_mib) = (settings.backend.to_string(), settings.hash_mib);
         Self { fen: root.to_string(), depth, backend, hash_mib, threads: 1, ..Self::default() }
@@ -47,7 +47,7 @@ impl Summary {
 }
 
 /// The moves and the total are spelt as Stockfish spells them, so that the two can be compared.
-impl fmt::Display for Summary {
+impl fmt::Display for PerftCount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(moves) = &self.divide {
             moves.iter().try_for_each(|(mv, nodes)| writeln!(f, "{mv}: {nodes}"))?;

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use plyforge_jobs::{Event, Watch};
 
@@ -21,9 +21,9 @@ pub(super) struct Console {
 }
 
 impl Console {
-    pub(super) fn new() -> Result<Self, Failure> {
+    pub(super) fn new() -> Result<Arc<Self>, Failure> {
         interrupt::watch()?;
-        Ok(Self { bar: Mutex::default(), shows_queue: true.into() })
+        Ok(Arc::new(Self { bar: Mutex::default(), shows_queue: true.into() }))
     }
 
     pub(super) fn clear(&self) {
