@@ -1,9 +1,10 @@
 //! Comparing a generator's answer with the right one.
 
 use plyforge_movegen::{Move, Position, UciMove};
+use plyforge_uci::perft::{Answer, Count, Failure, FailureKind, Query};
 
-use crate::{Kind, Query, Scope};
-use plyforge_uci::perft::{Answer, Count, Failure};
+use crate::legality::WrongMove;
+use crate::scope::Scope;
 
 #[derive(Debug)]
 pub(crate) enum Verdict {
@@ -19,19 +20,13 @@ pub(crate) struct Fault {
     pub(crate) query: Query,
     pub(crate) expected: u128,
     pub(crate) actual: Result<u128, Failure>,
+    /// Whether the failure came only with the next question.
+    pub(crate) is_delayed: bool,
     /// Whether the answer named its moves.
     pub(crate) is_listed: bool,
-    pub(crate) flaws: Vec<Flaw>,
+    pub(crate) wrong_moves: Vec<WrongMove>,
     /// The moves with a wrong count, the smallest first.
     pub(crate) miscounts: Vec<Miscount>,
-}
-
-/// A difference between two move lists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
-    Missing(Move),
-    Extra(UciMove),
-    Duplicated(Move),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +46,7 @@ pub(crate) enum Symptom {
     /// A count of more than one ply.
     Deep,
     /// No answer at all.
-    Failure(Kind),
+    Failure(FailureKind),
 }
 
 /// Judges `answer` by `right`, which has each legal move with its count.
@@ -66,30 +61,34 @@ pub(crate) fn judge(
         query: query.clone(),
         expected: right.iter().map(|&(_, count)| count).sum(),
         actual: answer.as_ref().map(|count| count.total).map_err(Failure::clone),
+        is_delayed: false,
         is_listed: false,
-        flaws: Vec::new(),
+        wrong_moves: Vec::new(),
         miscounts: Vec::new(),
     };
     let Ok(Count { total, moves }) = answer else { return Verdict::Wrong(fault.into()) };
     if let Some(listed) = moves {
         fault.compare(&position, right, &listed);
     }
-    if total == fault.expected && fault.flaws.is_empty() && fault.miscounts.is_empty() {
+    if total == fault.expected && fault.wrong_moves.is_empty() && fault.miscounts.is_empty() {
         return Verdict::Right;
     }
-    let had_flaws = !fault.flaws.is_empty();
-    fault.flaws.retain(|&flaw| match flaw {
-        Flaw::Missing(mv) | Flaw::Duplicated(mv) => !scope.skips(&position, position.uci(mv)),
-        Flaw::Extra(mv) => !scope.allows(&position, mv),
+    let had_wrong_moves = !fault.wrong_moves.is_empty();
+    fault.wrong_moves.retain(|&wrong| match wrong {
+        WrongMove::Missing(mv) | WrongMove::Duplicated(mv) => {
+            !scope.skips(&position, position.uci(mv))
+        }
+        WrongMove::Extra(mv) => !scope.allows(&position, mv),
     });
-    let is_excused = if had_flaws { fault.flaws.is_empty() } else { scope.blurs(&position, 1) };
+    let is_excused =
+        if had_wrong_moves { fault.wrong_moves.is_empty() } else { scope.blurs(&position, 1) };
     if is_excused { Verdict::Excused } else { Verdict::Wrong(fault.into()) }
 }
 
 impl Fault {
     pub(crate) fn symptom(&self) -> Symptom {
         match &self.actual {
-            Err(failure) => Symptom::Failure(failure.kind.into()),
+            Err(failure) => Symptom::Failure(failure.kind),
             Ok(_) if self.query.depth > 1 => Symptom::Deep,
             Ok(_) if self.query.moves.is_empty() => Symptom::List,
             Ok(_) => Symptom::Played,
@@ -97,7 +96,12 @@ impl Fault {
     }
 
     pub(crate) fn is_hang(&self) -> bool {
-        self.symptom() == Symptom::Failure(Kind::Hang)
+        self.symptom() == Symptom::Failure(FailureKind::Hang)
+    }
+
+    /// Whether only the total is wrong, and none of the moves that it should be the sum of.
+    pub(crate) fn is_only_the_total(&self) -> bool {
+        self.is_listed && self.wrong_moves.is_empty() && self.miscounts.is_empty()
     }
 
     /// The moves below which the cause may lie.
@@ -125,7 +129,7 @@ impl Fault {
                 |&(mv, _): &(Move, u128)| position.uci(mv) == uci || mv.to_uci(true) == uci;
             let Some(index) = right.iter().position(is_named) else {
                 // Some engines list the moves that they tried and found illegal, with no count.
-                self.flaws.extend((actual > 0).then_some(Flaw::Extra(uci)));
+                self.wrong_moves.extend((actual > 0).then_some(WrongMove::Extra(uci)));
                 continue;
             };
             let (mv, expected) = right[index];
@@ -134,13 +138,13 @@ impl Fault {
                 1 if is_deep && actual != expected => {
                     self.miscounts.push(Miscount { mv, expected, actual });
                 }
-                2 => self.flaws.push(Flaw::Duplicated(mv)),
+                2 => self.wrong_moves.push(WrongMove::Duplicated(mv)),
                 _ => {}
             }
         }
         let absent =
             right.iter().zip(times_listed).filter(|&(&(_, count), times)| times == 0 && count > 0);
-        self.flaws.splice(..0, absent.map(|(&(mv, _), _)| Flaw::Missing(mv)));
+        self.wrong_moves.splice(..0, absent.map(|(&(mv, _), _)| WrongMove::Missing(mv)));
         self.miscounts.sort_by_key(|miscount| miscount.expected);
     }
 }

@@ -1,42 +1,19 @@
+//! A fault as it is reported.
+
 use std::fmt;
 use std::time::Duration;
 
 use plyforge_movegen::{Move, UciMove};
-use plyforge_perft::{Counter, Settings};
-use plyforge_suite::{Case, Suite};
+use plyforge_perft::{Counter, MAX_DEPTH};
+use plyforge_suite::Case;
 use plyforge_uci::Evidence;
-use plyforge_uci::perft::FailureKind;
+use plyforge_uci::perft::{FailureKind, Query};
 
-use crate::{Query, Reach, Rule, RunError};
+use crate::error::Result;
+use crate::rule::Rule;
 
-/// A saved case goes a ply deeper than it must while its count stays below this.
+/// A saved case goes a ply deeper than it must if its count stays below this.
 const SMALL_COUNT: u128 = 20_000;
-/// It goes as deep as it must while its count stays below this.
-const LARGE_COUNT: u128 = 20_000_000;
-
-/// What a run found.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Report {
-    /// One for each kind and rule, in the order in which they were found.
-    pub findings: Vec<Finding>,
-    /// The positions that were asked about, not counting those for descending and shrinking.
-    pub positions: u64,
-    /// The leaves of all the counts that were asked for.
-    pub nodes: u128,
-    /// How much of each family of classes those positions reached.
-    pub coverage: Vec<Reach>,
-    /// For one position: the greatest depth that was checked in full.
-    pub depth: Option<u32>,
-    /// The suites' positions that were left out because no game reaches them.
-    pub implausible: usize,
-    /// The suites' positions for which there was no time.
-    pub unasked: usize,
-    /// How long it took.
-    pub time: Duration,
-    /// What ended it early, such as an interruption.
-    pub error: Option<RunError>,
-}
 
 /// A fault, in the smallest case that was found to show it.
 #[derive(Clone, Debug)]
@@ -48,8 +25,12 @@ pub struct Finding {
     pub rule: Rule,
     /// What is wrong and why, in sentences.
     pub explanation: String,
-    /// The question that gets the wrong answer.
+    /// The questions that the same process must have been asked first.
+    pub before: Vec<Query>,
+    /// The question that gets the wrong answer, or does the damage.
     pub query: Query,
+    /// The question at which that damage shows, if the answer itself still comes.
+    pub after: Option<Query>,
     /// The right count.
     pub expected: u128,
     /// The generator's count, if it gave one.
@@ -90,39 +71,19 @@ pub enum Kind {
     Protocol,
 }
 
-impl Report {
-    /// The classes that were reached, and all that there are.
-    pub fn classes(&self) -> (usize, usize) {
-        let families = self.coverage.iter();
-        families.fold((0, 0), |(reached, total), family| {
-            (reached + family.reached, total + family.total)
-        })
-    }
-
-    /// The findings as a suite, with the right counts.
-    pub fn to_suite(&self, name: &str) -> Result<Suite, RunError> {
-        let counter = Counter::new(&Settings::default())?;
-        let cases = self.findings.iter().map(|finding| finding.to_case(&counter));
-        let mut suite = Suite::new(name, cases.collect::<Result<_, _>>()?);
-        suite.description = Some("Faults that `plyforge verify` found.".to_owned());
-        suite.source = Some("Counted by Plyforge".to_owned());
-        Ok(suite)
-    }
-}
-
 impl Finding {
-    /// A suite holds no moves, so the counts go deep enough to pass through them. They go deeper
-    /// still, since a missing and an extra move cancel out in a total.
-    fn to_case(&self, counter: &Counter) -> Result<Case, RunError> {
-        let Query { start, moves, depth: needed } = &self.query;
-        let deepest = needed + moves.len() as u32;
-        let mut case = Case::new(*start);
-        for depth in 1..=plyforge_perft::MAX_DEPTH.min(deepest + 2) {
-            let nodes = counter.count(start, depth)?;
-            if depth > deepest && nodes > SMALL_COUNT || depth > *needed && nodes > LARGE_COUNT {
-                break;
+    /// The same questions as a case of a suite. It goes a ply deeper where that is cheap, since a
+    /// missing and an extra move cancel out in a total.
+    pub(crate) fn to_case(&self, counter: &Counter) -> Result<Case> {
+        let Query { start, moves, depth } = self.after.as_ref().unwrap_or(&self.query);
+        let mut case = Case::after(*start, moves.clone());
+        case.before =
+            self.before.iter().chain(self.after.as_ref().map(|_| &self.query)).cloned().collect();
+        for deeper in *depth..=MAX_DEPTH.min(depth + 1) {
+            let nodes = counter.count(&case.position, deeper)?;
+            if deeper == *depth || nodes <= SMALL_COUNT {
+                case = case.with_count(deeper, nodes);
             }
-            case = case.with_count(depth, nodes);
         }
         case.name = Some(format!("{}: {}", self.kind, self.rule));
         case.tags = vec![self.kind.to_string(), self.rule.to_string()];

@@ -1,10 +1,12 @@
 use std::fmt;
 
+use plyforge_movegen::PieceKind;
+
 macro_rules! rules {
     ($($variant:ident $name:literal $doc:literal,)*) => {
         /// The rule that a fault breaks, or the part of the engine that it lies in. As text, it is
         /// its name.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Rule { $(#[doc = $doc] $variant,)* }
 
@@ -52,8 +54,10 @@ rules! {
     QueenMove "queen-move" "How a queen moves.",
     KingMove "king-move" "How a king moves.",
     NoPiece "no-such-piece" "A move begins on a piece of the side to move.",
+    PseudoLegal "pseudo-legal" "No move may leave the king in check.",
     DuplicateMove "duplicate-move" "Each move is listed once.",
     ManyMoves "many-moves" "A position may have up to 218 legal moves.",
+    ManyMovers "many-movers" "Sixteen pieces may be able to move, and two to take en passant too.",
     ManyPieces "many-pieces" "Promotions give a side more pieces of a kind than it starts with.",
     NoMoves "no-legal-moves" "In checkmate and stalemate there is no move.",
     MoveCounters "move-counters" "The move counters never change which moves are legal.",
@@ -76,7 +80,35 @@ rules! {
     Other "other" "Nothing in the position points to a rule.",
 }
 
+/// A rule, and how it applies.
+#[derive(Clone, Debug)]
+pub(crate) struct Reason {
+    pub(crate) rule: Rule,
+    pub(crate) text: String,
+}
+
 impl Rule {
+    pub(crate) fn because(self, text: impl Into<String>) -> Reason {
+        Reason { rule: self, text: text.into() }
+    }
+
+    pub(crate) fn of_piece(kind: PieceKind) -> Self {
+        use Rule::*;
+        [PawnMove, KnightMove, BishopMove, RookMove, QueenMove, KingMove][kind.index()]
+    }
+
+    /// Whether one wrong make or unmake accounts for both: what goes wrong for any move does so for
+    /// a special one too.
+    pub(crate) fn has_the_cause_of(self, other: Self) -> bool {
+        use Rule::*;
+        match (self.min(other), self.max(other)) {
+            (MakeCastling | MakeEnPassant | MakePromotion | MakeCapture, MakeMove)
+            | (MakePromotion, MakeCapture)
+            | (UnmakeCastling | UnmakeEnPassant | UnmakePromotion, Unmake) => true,
+            (one, other) => one == LongGame && other == LongGame,
+        }
+    }
+
     /// Whether a pseudo-legal generator leaves this rule to a later test.
     pub(crate) fn guards_the_king(self) -> bool {
         use Rule::*;

@@ -1,8 +1,8 @@
-use plyforge_movegen::PieceKind::Pawn;
-use plyforge_movegen::{Castling, Position, Rank, UciMove, attacks};
+use plyforge_movegen::{Position, UciMove};
+use plyforge_uci::perft::Query;
 
-use crate::Query;
-use crate::explain::{self, Attempt};
+use crate::feature::Feature;
+use crate::legality::{self, Attempt};
 
 /// The known gaps of an unfinished generator. The default is to have none.
 ///
@@ -17,14 +17,21 @@ pub struct Scope {
     pub skip_en_passant: bool,
     /// A pawn's moves to the last rank are not checked.
     pub skip_promotion: bool,
+    /// Chess960 is not checked in an engine that declares it.
+    pub skip_chess960: bool,
     /// Moves that leave the king in check, or castle through one, may be listed too.
     pub pseudo_legal: bool,
 }
 
 impl Scope {
+    /// Whether any move of standard chess goes unchecked.
+    pub(crate) fn has_gaps(self) -> bool {
+        Self { skip_chess960: false, ..self } != Self::default()
+    }
+
     /// Whether a move, legal or not, is of a sort that is not checked.
     pub(crate) fn skips(self, position: &Position, mv: UciMove) -> bool {
-        self != Self::default()
+        self.has_gaps()
             && match Attempt::of(position, mv) {
                 Attempt::Castling(_) => self.skip_castling,
                 Attempt::EnPassant => self.skip_en_passant,
@@ -36,7 +43,7 @@ impl Scope {
     /// Whether an illegal move may be listed.
     pub(crate) fn allows(self, position: &Position, mv: UciMove) -> bool {
         self.skips(position, mv)
-            || self.pseudo_legal && explain::extra(position, mv).rule.guards_the_king()
+            || self.pseudo_legal && legality::extra(position, mv).rule.guards_the_king()
     }
 
     /// Whether the moves of `query` are outside the gaps, and its answer can be judged.
@@ -48,22 +55,16 @@ impl Scope {
     /// Whether a gap leaves the count at this depth open.
     pub(crate) fn blurs(self, position: &Position, depth: u32) -> bool {
         let blurs_child = |mv| self.blurs(&position.after(mv), depth - 1);
-        self != Self::default()
-            && (self.has_gap(position)
+        self.has_gaps()
+            && (self.shows_gap(position)
                 || depth > 1 && position.legal_moves().into_iter().any(blurs_child))
     }
 
-    fn has_gap(self, position: &Position) -> bool {
-        let (us, board) = (position.side_to_move(), position.board());
-        let pawns = board.pieces(us, Pawn);
-        let has_room = |rook| {
-            (Castling::new(position.king(us), rook).must_be_empty() & board.occupied()).is_empty()
-        };
-        let rooks = position.castling_rooks() & board.by_color(us);
-        self.skip_castling && rooks.into_iter().any(has_room)
-            || self.skip_en_passant && (attacks::pawns(us, pawns) & position.skipped_square()).any()
-            || self.skip_promotion && (pawns & Rank::Seventh.relative_to(us)).any()
+    fn shows_gap(self, position: &Position) -> bool {
+        self.skip_castling && Feature::Castling.is_in(position)
+            || self.skip_en_passant && Feature::EnPassant.is_in(position)
+            || self.skip_promotion && Feature::Promotion.is_in(position)
             || self.pseudo_legal
-                && explain::near_misses(position).into_iter().any(|mv| self.allows(position, mv))
+                && legality::near_misses(position).into_iter().any(|mv| self.allows(position, mv))
     }
 }

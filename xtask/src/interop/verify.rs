@@ -12,8 +12,9 @@ use crate::process::{Run, program};
 use crate::product::root;
 
 #[derive(Debug, Deserialize)]
-struct Report {
+struct Verification {
     positions: u64,
+    complete: bool,
     coverage: Coverage,
     findings: Vec<Finding>,
 }
@@ -38,8 +39,8 @@ pub(super) fn run(context: &Context) -> Result<()> {
     let debian = |name| program(name, name).map(|path| quoted(&path));
     let stockfish = debian("stockfish")?;
 
-    let Coverage { reached, total } = clean(context, "stockfish", &["--engine", &stockfish])?;
-    ensure!(reached == total, "a default run on Stockfish reached {reached} of {total} classes");
+    let is_complete = clean(context, "stockfish", &["--engine", &stockfish])?;
+    ensure!(is_complete, "a default run on Stockfish is incomplete");
     for (name, engine) in [
         ("stockfish", &stockfish),
         ("fairy-stockfish", &debian("fairy-stockfish")?),
@@ -72,18 +73,19 @@ pub(super) fn run(context: &Context) -> Result<()> {
     planted_faults(context, &faulty)
 }
 
-fn verify(context: &Context, flags: &[&str]) -> Result<Report> {
+fn verify(context: &Context, flags: &[&str]) -> Result<Verification> {
     context.product.command(["verify", "--json"]).args(flags).json_exiting_with(&[0, 1])
 }
 
-fn clean(context: &Context, name: &str, flags: &[&str]) -> Result<Coverage> {
-    let Report { positions, coverage, findings } = verify(context, flags)?;
+/// Tells whether the run was complete.
+fn clean(context: &Context, name: &str, flags: &[&str]) -> Result<bool> {
+    let Verification { positions, complete, coverage, findings } = verify(context, flags)?;
     ensure!(findings.is_empty(), "{name} is blamed: {findings:#?}");
     println!(
         "{name}: clean in {positions} positions, {} of {} classes",
         coverage.reached, coverage.total
     );
-    Ok(coverage)
+    Ok(complete)
 }
 
 /// Each run has the default settings, but ends with its first finding.

@@ -1,21 +1,23 @@
 //! `plyforge verify`.
 
-mod gaps;
-mod html;
-mod json;
-mod junit;
+mod reports;
 mod text;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::{Context, anyhow};
 use clap::ArgGroup;
 use clap::builder::RangedU64ValueParser;
+use plyforge_io::FileKind;
 use plyforge_perft::MAX_DEPTH;
+use plyforge_suite::Suite;
+use plyforge_uci::perft::{Generator, Protocol};
 use plyforge_verify::{
-    Event, Generator, Positions, Protocol, Report, RunError, Scope, Settings, verify,
+    CEILING, Event, Positions, Ruling, RunError, Scope, Settings, Verification, verify,
 };
 
+use self::text::Run;
 use crate::exit::{Blame, Failure, Outcome, Verdict};
 use crate::options::dialect::{self, DialectFlags};
 use crate::options::duration;
@@ -27,6 +29,9 @@ use crate::report::output;
 use crate::report::progress::Progress;
 use crate::report::table::counted;
 
+/// Whether the file is a suite is told by reading all of it.
+const SUITE: FileKind = FileKind::new("a suite", |_| true);
+
 /// Find, shrink and explain the faults in a move generator
 #[derive(Debug, clap::Args)]
 #[command(group = ArgGroup::new("generator").required(true))]
@@ -37,7 +42,7 @@ Examples:
       --fen 'r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1'
   plyforge verify --lines 'python3 moves.py' --pseudo-legal --skip castling,en-passant")]
 pub(crate) struct Args {
-    /// A UCI engine with a `go perft`, `perft` or `divide` command
+    /// A UCI, xboard or console engine with a `go perft`, `perft` or `divide` command
     #[arg(long, value_name = "CMD", group = "generator")]
     engine: Option<String>,
 
@@ -64,7 +69,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "D", value_parser = depth())]
     max_depth: Option<u32>,
 
-    /// How long to look for faults [default: 10s; with --depth, until it is reached]
+    /// How long to look for faults [default: 10s, and up to 10m until every class is reached; with
+    /// --depth, until that is]
     #[arg(long, value_name = "T", value_parser = duration::parse)]
     time: Option<Duration>,
 
@@ -87,7 +93,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     seed: Seed,
 
-    /// Write the findings as a suite, for `plyforge suite --engine`
+    /// Add the findings to this suite, for `plyforge suite --engine`
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
 
@@ -116,45 +122,48 @@ enum Gap {
     #[value(alias = "ep")]
     EnPassant,
     Promotion,
-}
-
-/// What every rendering is made from.
-struct Run {
-    name: String,
-    dialect: String,
-    seed: u64,
-    report: Report,
+    /// Chess960, in an engine that declares it
+    Chess960,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
-    let [save, junit, html] =
-        [&args.save, &args.junit, &args.html].map(|path| OutputFile::optional(path.as_deref()));
-    let [save, junit, html] = [save?, junit?, html?];
+    let (positions, settings) = (args.positions()?, args.settings());
+    let save = files::output("--save", args.save.as_deref(), SUITE)?;
+    let junit = files::output("--junit", args.junit.as_deref(), files::JUNIT)?;
+    let html = files::output("--html", args.html.as_deref(), files::PAGE)?;
     let reports = [("--save", &save), ("--junit", &junit), ("--html", &html)];
     let prints_text = !files::one_is_printed(reports, args.json)? && !args.json;
-    let (positions, settings) = (args.positions()?, args.settings());
+    if let Some(path) = &args.save {
+        let readable = Suite::new("", Vec::new()).merged_into(path);
+        readable.context("--save adds to a suite in YAML, and this is none").bad_input()?;
+    }
     let run = search(args.connect()?, positions, &settings, prints_text)?;
-    gaps::warn(&run.report, &settings, args.depth);
+    text::remarks(&run).iter().for_each(output::warn);
 
     // The files come last, so that a failure to write one cannot lose the result.
     let printed = match args.json {
-        true => output::json(&json::Summary::new(&run)),
+        true => output::json(&reports::json(&run)),
         false if prints_text => output::report(text::summary(&run)),
         false => Ok(()),
     };
     let written = [
-        save.map(|file| save_findings(&run.report, &file)),
-        junit.map(|file| file.write(junit::render(&run))),
-        html.map(|file| file.write(html::render(&run).cannot_run()?)),
+        save.zip(args.save).map(|(file, path)| save_findings(&run.result, &file, &path)),
+        junit.map(|file| file.write(reports::junit(&run))),
+        html.map(|file| file.write(reports::page(&run).cannot_run()?)),
     ];
     written.into_iter().flatten().chain([printed]).collect::<Result<(), _>>()?;
-    match (run.report.findings.is_empty(), run.report.error) {
-        (true, None) => Ok(Verdict::Pass),
-        (true, Some(error)) => Err(failure(error)),
-        (false, error) => {
+    match (run.result.ruling(), run.result.error) {
+        (Ruling::Failed, error) => {
             error.inspect(|error| output::warn(format_args!("the run ended early: {error}")));
             Ok(Verdict::Fail)
         }
+        (_, Some(error)) => Err(failure(error)),
+        (Ruling::TooSlow, _) => Err(anyhow!(
+            "it is too slow to reach every class in {}; give it more --time",
+            ceiling()
+        ))
+        .cannot_run(),
+        _ => Ok(Verdict::Pass),
     }
 }
 
@@ -178,6 +187,7 @@ impl Args {
         scope.skip_castling = self.skip.contains(&Gap::Castling);
         scope.skip_en_passant = self.skip.contains(&Gap::EnPassant);
         scope.skip_promotion = self.skip.contains(&Gap::Promotion);
+        scope.skip_chess960 = self.skip.contains(&Gap::Chess960);
         scope.pseudo_legal = self.pseudo_legal;
         let mut settings = Settings::default();
         settings.scope = scope;
@@ -198,9 +208,13 @@ impl Args {
             _ => unreachable!("clap requires one of the three"),
         };
         if let (None, Some(flag)) = (&self.engine, self.dialect.engine_flag()) {
-            return Err(anyhow::anyhow!("{flag} needs --engine")).bad_input();
+            return Err(anyhow!("{flag} needs --engine")).bad_input();
         }
-        self.dialect.connect(self.launching.launch(command)?, protocol)
+        let mut generator = self.dialect.connect(self.launching.launch(command)?, protocol)?;
+        if self.position.reading.chess960 {
+            generator.require_chess960().map_err(dialect::failure)?;
+        }
+        Ok(generator)
     }
 }
 
@@ -212,9 +226,6 @@ fn search(
     prints_text: bool,
 ) -> Result<Run, Failure> {
     let (name, dialect, seed) = (generator.name(), generator.dialect(), settings.seed);
-    if settings.chess960 && !generator.has_chess960() {
-        output::warn(format_args!("{name} declares no UCI_Chess960 option; it is set anyway"));
-    }
     if prints_text {
         output::report(text::heading(&name, &dialect, seed))?;
     }
@@ -222,27 +233,35 @@ fn search(
         settings.time.is_some() || !matches!(positions, Positions::Tree { depth: Some(_), .. });
     let bar = if is_timed { Progress::share("verifying") } else { Progress::spinner("verifying") };
     let (mut found, mut printed) = (0, Ok(()));
-    let report = verify(&mut generator, positions, settings, |event| match event {
-        Event::Progress { positions, share } if positions < 100 || positions % 100 == 0 => {
+    let result = verify(&mut generator, positions, settings, |event| match event {
+        Event::Progress { positions, share } if positions < 100 || positions % 20 == 0 => {
             bar.set_share(share);
             bar.message(counted(positions, "position"));
         }
+        Event::Overtime => output::note(format_args!(
+            "going on until every class is reached, for up to {}; --time sets another limit",
+            ceiling()
+        )),
         Event::Found(finding) if prints_text && printed.is_ok() => {
             found += 1;
             printed = output::report(text::finding(found, finding));
         }
         _ => {}
     });
-    printed.map(|()| Run { name, dialect, seed, report })
+    printed.map(|()| Run { name, dialect, seed, result })
 }
 
-/// With nothing found, the file may hold the tests that an earlier run saved.
-fn save_findings(report: &Report, file: &OutputFile) -> Result<(), Failure> {
-    if report.findings.is_empty() {
-        output::note("--save: nothing was found, so nothing was written");
+fn save_findings(result: &Verification, file: &OutputFile, path: &Path) -> Result<(), Failure> {
+    let merged = result.to_suite("findings").map_err(failure)?.merged_into(path).cannot_run()?;
+    if merged.added == 0 {
+        output::note("--save: nothing new was found, so nothing was written");
         return Ok(());
     }
-    file.write(report.to_suite("findings").map_err(failure)?.to_yaml())
+    file.write(merged.yaml)
+}
+
+fn ceiling() -> String {
+    counted(CEILING.as_secs() / 60, "minute")
 }
 
 fn failure(error: RunError) -> Failure {

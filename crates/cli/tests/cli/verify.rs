@@ -1,5 +1,8 @@
 //! `plyforge verify` and `plyforge suite --engine`, against an engine with planted faults.
 
+mod connection;
+mod reports;
+
 use std::fs;
 
 use serde_json::{Value, json};
@@ -44,7 +47,15 @@ fn pieces(finding: &Value) -> usize {
 #[test]
 fn planted_faults_are_found_shrunk_and_named() {
     // These take seconds in a debug build; `cargo xtask interop` runs them all.
-    let slow = ["hash-", "hang-", "crash-after", "no-black-queen", "unmake-loses-rights", "h-pawn"];
+    let slow = [
+        "hash-",
+        "hang-",
+        "crash-after-256",
+        "no-black-queen",
+        "unmake-loses-rights",
+        "h-pawn",
+        "chess960",
+    ];
     let list = run(assert_cmd::Command::new(example("faulty")).arg("--list")).stdout;
     let mut sizes = Vec::new();
     for line in list.lines().filter(|line| !slow.iter().any(|name| line.starts_with(name))) {
@@ -58,19 +69,70 @@ fn planted_faults_are_found_shrunk_and_named() {
 }
 
 #[test]
-fn a_correct_generator_passes_in_every_dialect() {
-    for (manner, dialect) in [
-        ("uci", "go perft N"),
-        ("totals", "perft N, totals only"),
-        ("divide", "divide N"),
-        ("script none", "perftree script"),
-        ("lines", "a FEN a line"),
-    ] {
-        let report = verify(manner, "--json --time 300ms").exits(0).json();
-        assert_eq!((&report["dialect"], &report["findings"]), (&json!(dialect), &json!([])));
-    }
-    verify("uci", "--chess960 --time 500ms").exits(0).prints("ok: no fault");
-    verify("uci", "--time 1ms").exits(0).complains("got through only");
+fn ok_means_that_every_class_was_reached() {
+    let short = verify("uci", "--time 1ms").exits(0).complains("got through only");
+    assert!(
+        short.prints("incomplete: no fault").stdout.lines().all(|line| !line.starts_with("ok"))
+    );
+    assert_eq!(verify("uci", "--time 1ms --json").json()["complete"], false);
+    verify("uci", "--depth 3 --max-depth 2").exits(0).prints("incomplete: no fault to depth 2");
+    verify("uci", "--depth 2").exits(0).prints("ok: no fault to depth 2");
+    verify("uci", "--chess960 --time 300ms").exits(0).prints("no fault");
+}
+
+#[test]
+fn a_slow_generator_gets_the_time_to_reach_every_class() {
+    let ran = verify("uci counts-slowly", "--json --skip chess960").exits(0);
+    let report = ran.complains("for up to 10 minutes").json();
+    assert_eq!(report["coverage"]["reached"], report["coverage"]["total"]);
+    assert_eq!(report["complete"], true);
+}
+
+/// The rules of the findings in positions that each show a symptom of their own.
+fn rules_in(fault: &str, fens: &[&str]) -> Vec<Value> {
+    let folder = tempfile::tempdir().unwrap();
+    let list = folder.path().join("symptoms.epd");
+    fs::write(&list, fens.join("\n")).unwrap();
+    let flags = format!(
+        "--json --time 2s --max-depth 1 {}",
+        shlex::try_quote(list.to_str().unwrap()).unwrap()
+    );
+    let report = verify(&format!("uci {fault}"), &flags).exits(1).json();
+    report["findings"].as_array().unwrap().iter().map(|finding| finding["rule"].clone()).collect()
+}
+
+#[test]
+fn the_symptoms_of_one_cause_are_one_finding() {
+    let past_the_king = ["8/8/8/8/8/8/2k5/R3K3 w Q - 0 1", "8/8/8/8/8/8/1k6/R3K3 w Q - 0 1"];
+    assert_eq!(rules_in("castles-past-enemy-king", &past_the_king), ["castling-through-check"]);
+    let pin_and_check = ["k3r3/8/8/8/8/8/4B3/4K3 w - - 0 1", "k3r3/8/8/8/8/8/P7/4K3 w - - 0 1"];
+    assert_eq!(rules_in("never-looks-at-the-king", &pin_and_check), ["pseudo-legal"]);
+    let record = ["R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1"];
+    assert_eq!(rules_in("crash-after-answering-193-moves", &record), ["many-moves"]);
+}
+
+#[test]
+fn a_crash_is_put_down_to_the_illegal_move_that_leads_to_it() {
+    let position = "--depth 4 --fen 'k4r2/8/8/8/8/8/4N3/4K3 b - - 0 1'";
+    let found = findings("uci pinned-knight-moves-and-lost-king-crashes", position);
+    assert_eq!(found.iter().map(|finding| &finding["rule"]).collect::<Vec<_>>(), ["pin"]);
+}
+
+#[test]
+fn a_total_alone_names_an_overflow() {
+    let full_army = "rnbqkbnr/ppp2pp1/4p3/3N4/3PpPp1/8/PPP3PP/R1B1KBNR b KQkq f3 0 1";
+    let flags = format!("--depth 1 --fen '{full_army}'");
+    let finding = first_finding("totals list-of-16-pieces-and-en-passant", &flags);
+    assert_eq!(finding["rule"], "many-movers");
+}
+
+#[test]
+fn a_generator_that_takes_no_moves_makes_them_within_a_count() {
+    let finding = first_finding("fen-in-perft rook-taken-by-promotion-keeps-right", "");
+    assert_eq!(
+        (&finding["rule"], &finding["moves"]),
+        (&json!("unmake-or-hash-castling"), &json!([]))
+    );
 }
 
 #[test]
@@ -138,29 +200,6 @@ fn chess960_is_switched_on_for_the_reader_too() {
 }
 
 #[test]
-fn findings_become_a_suite_a_page_and_a_junit_report() {
-    let folder = tempfile::tempdir().unwrap();
-    let engine = faulty("uci king-shields-itself,en-passant-leaves-pawn");
-    let flags =
-        format!("--save s.yaml --html p.html --junit j.xml --time 4m --max-findings 2 {PATIENT}");
-    plyforge_in(&folder, ["verify", "--engine", &engine].into_iter().chain(flags.split(' ')))
-        .exits(1);
-    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
-    assert_eq!(read("p.html").matches("<svg").count(), 2);
-    assert!(read("j.xml").contains(r#"name="moves: check-x-ray""#));
-
-    let suite = |engine: &str| {
-        plyforge_in(&folder, ["suite", "s.yaml", "--timeout", "60s", "--engine", engine])
-    };
-    suite(&engine)
-        .exits(1)
-        .prints("moves: check-x-ray")
-        .prints("state: make-en-passant")
-        .prints("plyforge verify");
-    suite(&faulty("totals")).exits(0);
-}
-
-#[test]
 fn a_suite_goes_on_after_a_crash() {
     let suite = |engine| {
         plyforge([
@@ -191,34 +230,4 @@ fn positions_that_no_game_reaches_are_left_out() {
         plyforge_in(&folder, ["verify", "--engine", &engine].into_iter().chain(flags.split(' ')));
     ran.exits(0).complains("left out 1 position");
     assert!(!fs::read_to_string(folder.path().join("log")).unwrap().contains("3N1N2"));
-}
-
-#[cfg(unix)]
-#[test]
-fn a_program_that_cannot_count_never_passes() {
-    let engine = |otherwise: &str| {
-        let uci = "uci) echo uciok;; isready) echo readyok;; position*) ;;";
-        format!("sh -c 'while read -r line; do case $line in {uci} *) {otherwise};; esac; done'")
-    };
-    for (flag, command, complaint) in [
-        ("--engine", "./absent".to_owned(), "no such program"),
-        ("--engine", "sh -c 'echo no network >&2; exit 4'".to_owned(), "| no network"),
-        ("--engine", "yes".to_owned(), "floods its output"),
-        ("--engine", engine("echo Unknown command"), "has no perft command"),
-        ("--engine", engine("echo bestmove e2e4"), "starts a search"),
-        ("--engine", engine("echo xyzzy 7"), "prints garbage"),
-        ("--engine", engine("yes"), "floods its output"),
-        ("--engine", engine("exit 9"), "exited with code 9"),
-        ("--script", "true".to_owned(), "without printing anything"),
-        ("--script", "echo".to_owned(), "prints garbage"),
-        ("--script", "yes".to_owned(), "floods its output"),
-        ("--lines", "cat".to_owned(), "is not a move"),
-        ("--lines", "true".to_owned(), "exited with code 0"),
-    ] {
-        plyforge(["verify", flag, &command, "--timeout", "60s"]).exits(3).complains(complaint);
-    }
-    plyforge(["verify", "--engine", "sleep 600", "--timeout", "100ms"])
-        .exits(3)
-        .complains("`uciok`");
-    plyforge(["suite", "--engine", &engine("echo Unknown command")]).exits(3).complains("no perft");
 }

@@ -80,12 +80,13 @@ impl Board {
         self.us = if side == "w" { White } else { Black };
         let rooks = rights.chars().filter_map(|letter| {
             let color = if letter.is_uppercase() { White } else { Black };
-            let file = match letter.to_ascii_lowercase() {
-                'k' => File::H,
-                'q' => File::A,
-                file => File::from_letter(file)?,
-            };
-            Some(Square::new(file, color.back_rank()))
+            let rank = Bitboard::rank(color.back_rank()).into_iter();
+            let mut rooks = rank.filter(|&square| self.at(square) == Some(Rook.of(color)));
+            match letter.to_ascii_lowercase() {
+                'k' => rooks.last(),
+                'q' => rooks.next(),
+                file => Some(Square::new(File::from_letter(file)?, color.back_rank())),
+            }
         });
         let kept = if self.has(FenKeepsRights) { self.rights } else { Bitboard::EMPTY };
         self.rights = kept | rooks.collect::<Bitboard>();

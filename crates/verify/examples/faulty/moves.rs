@@ -18,7 +18,16 @@ impl Board {
         let mut moves = self.pseudo_legal_moves();
         let checkers = self.checkers();
         assert!(!self.has(CrashInDoubleCheck) || !checkers.has_several(), "two checkers");
-        moves.retain(|&mv| self.is_legal(mv, checkers));
+        assert!(!self.has(CrashWithoutKing) || self.king(self.us).is_some(), "no king");
+        moves.retain(|&mv| self.has(NoSafety) || self.is_legal(mv, checkers));
+        if self.has(SixteenMovers) {
+            // One entry for each piece that can move, and one for each capture en passant.
+            let ordinary = moves.iter().filter(|mv| mv.sort != Sort::EnPassant);
+            let pieces: Bitboard = ordinary.map(|mv| mv.from).collect();
+            if pieces.len() + moves.iter().filter(|mv| mv.sort == Sort::EnPassant).count() > 16 {
+                moves.retain(|mv| Some(mv.from) != self.king(self.us));
+            }
+        }
         if self.has(RepeatedEvasion) && checkers.any() {
             moves.extend(
                 moves.iter().copied().find(|mv| self.at(mv.from) == Some(Knight.of(self.us))),
@@ -95,6 +104,7 @@ impl Board {
         let empty = |ranks| from.offset(0, ranks * forward).filter(|&to| self.at(to).is_none());
         let may_step_twice = from.rank() == Rank::Second.relative_to(self.us)
             && (empty(1).is_some() || self.has(DoubleStepJumps))
+            && !self.has(NoDoubleStep)
             && !(from == Square::H7 && self.has(OneDoubleStep));
         for to in empty(1).into_iter().chain(empty(2).filter(|_| may_step_twice)) {
             self.add_pawn_move(from, to, moves);
@@ -143,7 +153,8 @@ impl Board {
                     || square.file() == File::B && self.has(CastlesOverKnight)
             };
             let has_rook = self.at(to) == Some(Rook.of(self.us)) || self.has(PromotionLeavesRight);
-            if has_rook && span(from, king_to).chain(span(to, rook_to)).all(is_clear) {
+            let is_lost = self.has(NoAdjacentCastling) && from.distance(to) == 1;
+            if has_rook && !is_lost && span(from, king_to).chain(span(to, rook_to)).all(is_clear) {
                 moves.push(mv);
             }
         }

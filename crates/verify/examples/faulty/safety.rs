@@ -38,7 +38,7 @@ impl Board {
                 king.index() ^ square.index() == 63 && king.distance(square) == 7
             })
         };
-        let is_overlooked = self.has(PinnedKnightMoves)
+        let is_overlooked = (self.has(PinnedKnightMoves) || self.has(CrashWithoutKing))
             && kind == Some(Knight)
             && checkers.is_empty()
             || self.has(LongPinUnseen) && checkers.is_empty() && threats.into_iter().all(is_remote)

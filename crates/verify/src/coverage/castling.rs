@@ -3,10 +3,9 @@
 use plyforge_movegen::Color::{self, Black, White};
 use plyforge_movegen::PieceKind::{self, King, Queen, Rook};
 use plyforge_movegen::{Bitboard, Castling, Move, Position, Rank, Square, attacks};
+use plyforge_uci::perft::Query;
 
-use super::sketch::{direction, ray};
-use super::{Game, Motif, Sketch};
-use crate::Query;
+use super::sketch::{Game, Motif, Sketch, direction, ray};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Castle {
@@ -51,13 +50,11 @@ pub(super) fn set_up(
 }
 
 impl Motif for Castle {
-    const NAME: &'static str = "castling";
-
     fn all(game: Game) -> Vec<Self> {
         let mut all = Vec::new();
         for (king, rook) in pairs(game.chess960).into_iter().filter(|_| !game.scope.skip_castling) {
             let mut situations = vec![Situation::Free, Situation::NoRight];
-            situations.extend(game.makes_moves.then_some(Situation::Played));
+            situations.extend(game.makes_moves().then_some(Situation::Played));
             situations.extend(behind(king, rook).any().then_some(Situation::Shielded));
             for square in Castling::new(king, rook).must_be_empty() {
                 situations.extend(Color::ALL.map(|color| Situation::Blocked(square, color)));

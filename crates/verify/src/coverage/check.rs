@@ -3,10 +3,9 @@
 use plyforge_movegen::Color::{Black, White};
 use plyforge_movegen::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use plyforge_movegen::{Bitboard, Direction, Move, Position, Rank, Square, attacks};
+use plyforge_uci::perft::Query;
 
-use super::sketch::{MEN, direction};
-use super::{Game, Motif, Sketch};
-use crate::Query;
+use super::sketch::{Game, MEN, Motif, Sketch, direction};
 
 /// The pairs that one move can make give check.
 const DOUBLES: [[PieceKind; 2]; 8] = [
@@ -46,8 +45,6 @@ pub(super) enum Check {
 }
 
 impl Motif for Check {
-    const NAME: &'static str = "checks";
-
     fn all(_: Game) -> Vec<Self> {
         let mut checks = vec![Self::Checkmate, Self::Stalemate];
         checks.extend(DOUBLES.map(Self::Double));

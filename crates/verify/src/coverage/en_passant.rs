@@ -3,10 +3,9 @@
 use plyforge_movegen::Color::{Black, White};
 use plyforge_movegen::PieceKind::{King, Pawn};
 use plyforge_movegen::{Bitboard, Direction, File, Move, Position, Rank, Square, attacks};
+use plyforge_uci::perft::Query;
 
-use super::sketch::{direction, ray};
-use super::{Game, Motif, Sketch};
-use crate::Query;
+use super::sketch::{Game, Motif, Sketch, direction, ray};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct EnPassant {
@@ -38,14 +37,12 @@ enum Situation {
 }
 
 impl Motif for EnPassant {
-    const NAME: &'static str = "en passant";
-
     fn all(game: Game) -> Vec<Self> {
         use Situation::*;
         let mut situations =
             vec![Free, NoRight, Shared, Wrapping, CheckedByPawn, CheckUncovered, Discovers];
         situations.extend(Direction::ALL.map(Pinned));
-        situations.extend([Played, Lapsed].into_iter().filter(|_| game.makes_moves));
+        situations.extend([Played, Lapsed].into_iter().filter(|_| game.makes_moves()));
         let mut all = Vec::new();
         for from in Bitboard::rank(Rank::Fifth).into_iter().filter(|_| !game.scope.skip_en_passant)
         {

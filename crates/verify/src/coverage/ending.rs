@@ -8,7 +8,7 @@ use plyforge_movegen::PieceKind::{Bishop, Knight, Pawn, Rook};
 use plyforge_movegen::{Bitboard, Position, Rank, attacks};
 
 use super::castling::{pairs, set_up};
-use super::{Game, Sketch};
+use super::sketch::{Game, Sketch};
 
 pub(crate) fn ending(game: Game, rng: &mut Rng) -> Position {
     let draw = if rng.bool() { with_castling } else { with_en_passant };

@@ -3,9 +3,9 @@
 use plyforge_movegen::Color::White;
 use plyforge_movegen::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use plyforge_movegen::{Bitboard, Board, Position};
+use plyforge_uci::perft::Query;
 
-use super::{Game, Motif, Sketch};
-use crate::Query;
+use super::sketch::{Game, Motif, Sketch};
 use crate::plausible::LAST_HALFMOVE;
 
 /// Nenad Petrović's position of 1964, with the most legal moves known: 218.
@@ -32,8 +32,6 @@ pub(super) enum Counter {
 }
 
 impl Motif for Crowd {
-    const NAME: &'static str = "crowded boards";
-
     fn all(_: Game) -> Vec<Self> {
         let pieces = MOST_PIECES.map(|(kind, count)| Self::Pieces(kind, count));
         (0..MOVES.len() - 1).map(Self::Moves).chain(pieces).collect()
@@ -55,25 +53,12 @@ impl Motif for Crowd {
                 sketch.bystanders = sketch.bystanders.min(3);
                 (0..count).try_for_each(|_| sketch.place(kind.of(White), Bitboard::FULL).map(drop))
             }
-            Self::Moves(range) => {
-                let record: Board = RECORD.parse().ok()?;
-                sketch.setup.board = if sketch.rng.bool() { record } else { record.flip_files() };
-                sketch.bystanders = 0;
-                while sketch.setup.to_position().ok()?.count_legal_moves()
-                    >= MOVES[range + 1] as usize
-                {
-                    let board = &mut sketch.setup.board;
-                    board.remove(sketch.rng.choice(board.by_color(White) & !board.by_kind(King))?);
-                }
-                Some(())
-            }
+            Self::Moves(range) => thinned_record(sketch, MOVES[range + 1] as usize),
         }
     }
 }
 
 impl Motif for Counter {
-    const NAME: &'static str = "move counters";
-
     fn all(_: Game) -> Vec<Self> {
         (0..CLOCKS.len() - 1)
             .map(Self::Clock)
@@ -97,6 +82,18 @@ impl Motif for Counter {
         };
         Some(())
     }
+}
+
+/// The record's board, with pieces taken off until it has fewer than so many moves.
+pub(super) fn thinned_record(sketch: &mut Sketch, too_many: usize) -> Option<()> {
+    let record: Board = RECORD.parse().ok()?;
+    sketch.setup.board = if sketch.rng.bool() { record } else { record.flip_files() };
+    sketch.bystanders = 0;
+    while sketch.setup.to_position().ok()?.count_legal_moves() >= too_many {
+        let board = &mut sketch.setup.board;
+        board.remove(sketch.rng.choice(board.by_color(White) & !board.by_kind(King))?);
+    }
+    Some(())
 }
 
 fn range_of(ranges: &[u32], value: u32) -> Option<usize> {

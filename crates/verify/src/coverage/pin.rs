@@ -3,10 +3,9 @@
 use plyforge_movegen::Color::{Black, White};
 use plyforge_movegen::PieceKind::{self, King, Pawn, Queen};
 use plyforge_movegen::{Bitboard, Direction, Position, Square, attacks};
+use plyforge_uci::perft::Query;
 
-use super::sketch::{MEN, direction, ray, slider};
-use super::{Game, Motif, Sketch};
-use crate::Query;
+use super::sketch::{Game, MEN, Motif, Sketch, direction, ray, slider};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Pin {
@@ -19,7 +18,6 @@ pub(super) struct Pin {
 }
 
 impl Motif for Pin {
-    const NAME: &'static str = "pins";
     const COMPANIONS: usize = 8;
 
     fn all(_: Game) -> Vec<Self> {

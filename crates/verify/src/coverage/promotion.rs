@@ -3,10 +3,9 @@
 use plyforge_movegen::Color::{Black, White};
 use plyforge_movegen::PieceKind::{self, King, Pawn};
 use plyforge_movegen::{Bitboard, Direction, Position, Rank, Square, attacks};
+use plyforge_uci::perft::Query;
 
-use super::sketch::{direction, ray};
-use super::{Game, Motif, Sketch};
-use crate::Query;
+use super::sketch::{Game, Motif, Sketch, direction, ray};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Promotion {
@@ -26,8 +25,6 @@ enum Situation {
 }
 
 impl Motif for Promotion {
-    const NAME: &'static str = "promotions";
-
     fn all(game: Game) -> Vec<Self> {
         let mut all = Vec::new();
         for from in Bitboard::rank(Rank::Seventh).into_iter().filter(|_| !game.scope.skip_promotion)
@@ -47,7 +44,7 @@ impl Motif for Promotion {
                 situations.extend(
                     attacks::pawn(White, from).into_iter().map(|to| Situation::Captures(to, kind)),
                 );
-                situations.extend(game.makes_moves.then_some(Situation::Played(kind)));
+                situations.extend(game.makes_moves().then_some(Situation::Played(kind)));
             }
             all.extend(situations.into_iter().map(|situation| Self { from, situation }));
         }

@@ -3,11 +3,10 @@
 use plyforge_movegen::Color::{Black, White};
 use plyforge_movegen::PieceKind::{self, King, Pawn, Rook};
 use plyforge_movegen::{Castling, Direction, Move, Position, Square, Wing, attacks};
+use plyforge_uci::perft::Query;
 
 use super::castling::{add_other_rights, pairs, set_up};
-use super::sketch::{MEN, ray};
-use super::{Game, Motif, Sketch};
-use crate::Query;
+use super::sketch::{Game, MEN, Motif, Sketch, ray};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Right {
@@ -29,8 +28,6 @@ enum Fate {
 }
 
 impl Motif for Right {
-    const NAME: &'static str = "castling rights";
-
     fn all(game: Game) -> Vec<Self> {
         let fates = [Fate::Returns(King), Fate::Returns(Rook), Fate::TakesRook, Fate::Kept];
         let fates = fates
@@ -38,7 +35,7 @@ impl Motif for Right {
             .chain(PieceKind::ALL.map(Fate::CapturedBy))
             .chain(MEN.map(Fate::Replaced));
         let all = fates.flat_map(|fate| Wing::ALL.map(|wing| Self { wing, fate }));
-        all.filter(|_| game.makes_moves && !game.scope.skip_castling).collect()
+        all.filter(|_| game.makes_moves() && !game.scope.skip_castling).collect()
     }
 
     fn find(query: &Query, end: &Position) -> Vec<Self> {

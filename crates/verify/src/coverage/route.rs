@@ -3,9 +3,9 @@
 use plyforge_movegen::Color::{Black, White};
 use plyforge_movegen::PieceKind::{self, Pawn};
 use plyforge_movegen::{Bitboard, Direction, Position, Rank, Square, attacks};
+use plyforge_uci::perft::Query;
 
-use super::{Game, Motif, Sketch};
-use crate::Query;
+use super::sketch::{Game, Motif, Sketch};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Route<const CAPTURES: bool> {
@@ -15,7 +15,6 @@ pub(super) struct Route<const CAPTURES: bool> {
 }
 
 impl<const CAPTURES: bool> Motif for Route<CAPTURES> {
-    const NAME: &'static str = if CAPTURES { "captures" } else { "quiet moves" };
     const COMPANIONS: usize = 20;
 
     fn all(game: Game) -> Vec<Self> {

@@ -1,4 +1,7 @@
-//! A position in the making: first what a class needs, then kings and bystanders at random.
+//! What a class is, and a position in the making: first what the class needs, then kings and
+//! bystanders at random.
+
+use std::hash::Hash;
 
 use fastrand::Rng;
 use plyforge_movegen::Color::{Black, White};
@@ -6,13 +9,43 @@ use plyforge_movegen::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook}
 use plyforge_movegen::{
     Bitboard, Board, Color, Direction, Move, Piece, Position, Setup, Square, UciMove, attacks,
 };
+use plyforge_uci::perft::Query;
 
-use crate::Query;
 use crate::plausible::{has_consistent_counters, is_plausible};
+use crate::scope::Scope;
 
 /// The pieces that can be captured or pinned.
 pub(super) const MEN: [PieceKind; 5] = [Pawn, Knight, Bishop, Rook, Queen];
-const ARMY: [(PieceKind, usize); 5] = [(Pawn, 8), (Knight, 2), (Bishop, 2), (Rook, 2), (Queen, 1)];
+pub(super) const ARMY: [(PieceKind, usize); 5] =
+    [(Pawn, 8), (Knight, 2), (Bishop, 2), (Rook, 2), (Queen, 1)];
+
+/// The longest line of any class, in plies.
+const LONGEST_LINE: u32 = 4;
+
+/// What decides which classes there are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Game {
+    pub(crate) chess960: bool,
+    /// Whether Chess960's castling is checked beside standard chess.
+    pub(crate) also_chess960: bool,
+    pub(crate) takes_moves: bool,
+    pub(crate) max_depth: u32,
+    pub(crate) scope: Scope,
+}
+
+/// A class of position with White to move.
+pub(super) trait Motif: Copy + Eq + Hash + Send + Sync + 'static {
+    /// How many more of its family may share a board with it.
+    const COMPANIONS: usize = 0;
+
+    fn all(game: Game) -> Vec<Self>;
+
+    /// The classes of a query, whose moves lead to `end`.
+    fn find(query: &Query, end: &Position) -> Vec<Self>;
+
+    /// Places what the class needs. The result is checked, so this need only often succeed.
+    fn draw(self, sketch: &mut Sketch) -> Option<()>;
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Sketch {
@@ -24,6 +57,19 @@ pub(super) struct Sketch {
     reserved: Bitboard,
     /// The moves to make; `None` is any that disturbs nothing.
     line: Vec<Option<UciMove>>,
+}
+
+impl Game {
+    /// For a generator that can do all that is asked.
+    pub(crate) fn whole(chess960: bool) -> Self {
+        let (max_depth, scope) = (u32::MAX, Scope::default());
+        Self { chess960, also_chess960: false, takes_moves: true, max_depth, scope }
+    }
+
+    /// Whether it can be made to play a class's moves: by being sent them, or within a count.
+    pub(super) fn makes_moves(self) -> bool {
+        self.takes_moves || self.max_depth > LONGEST_LINE && !self.scope.has_gaps()
+    }
 }
 
 impl Sketch {
@@ -98,6 +144,10 @@ impl Sketch {
     pub(super) fn play(&mut self, from: Square, to: Square, promotion: Option<PieceKind>) {
         self.reserved |= (attacks::between(from, to) | to) & !self.setup.board.occupied();
         self.line.push(Some(UciMove { from, to, promotion }));
+    }
+
+    pub(super) fn has_line(&self) -> bool {
+        !self.line.is_empty()
     }
 
     pub(super) fn wait(&mut self) {

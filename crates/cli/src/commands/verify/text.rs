@@ -4,13 +4,20 @@ use std::fmt::{self, Display};
 
 use plyforge_movegen::{Move, Square};
 use plyforge_notation::TextDiagram;
-use plyforge_verify::{Finding, Kind};
+use plyforge_verify::{Finding, Kind, Ruling, Verification};
 
-use super::Run;
 use crate::report::output::{bad, bold, caution, dim, good, safe};
 use crate::report::table::{Left, Right, Table, counted, elapsed, grouped};
 
 const WIDTH: usize = 78;
+
+/// What every rendering is made from.
+pub(super) struct Run {
+    pub(super) name: String,
+    pub(super) dialect: String,
+    pub(super) seed: u64,
+    pub(super) result: Verification,
+}
 
 pub(super) fn heading(name: &str, dialect: &str, seed: u64) -> String {
     format!("Verifying {} ({}), seed {seed}\n\n", bold(safe(name)), safe(dialect))
@@ -50,8 +57,11 @@ pub(super) fn details(finding: &Finding, color: bool) -> impl Display {
 pub(super) fn facts(finding: &Finding) -> Vec<(&'static str, String)> {
     let query = &finding.query;
     let spell = |moves: &[Move]| words(moves.iter().map(|&mv| query.start.uci(mv)));
-    let actual = finding.actual.map_or("no answer".to_owned(), grouped);
+    let failure =
+        if finding.after.is_some() { "no answer to the next question" } else { "no answer" };
+    let actual = finding.actual.map_or(failure.to_owned(), grouped);
     let facts = [
+        ("variant", if query.start.is_chess960() { "Chess960" } else { "" }.to_owned()),
         ("fen", query.fen()),
         ("moves", spell(&query.moves)),
         ("expected", format!("{} at depth {}", grouped(finding.expected), query.depth)),
@@ -73,20 +83,20 @@ pub(super) fn kind(finding: &Finding) -> String {
 }
 
 pub(super) fn summary(run: &Run) -> impl Display {
-    let report = &run.report;
+    let result = &run.result;
     fmt::from_fn(move |f| {
-        if report.depth.is_none() {
+        if result.depth.is_none() {
             let mut table =
                 Table::new([("coverage", Left), ("reached", Right), ("classes", Right)]);
-            for family in &report.coverage {
+            for family in &result.coverage {
                 table.row([family.name.to_owned(), grouped(family.reached), grouped(family.total)]);
             }
             writeln!(f, "{table}")?;
         }
-        if !report.findings.is_empty() {
+        if !result.findings.is_empty() {
             let mut table =
                 Table::new([("fault", Right), ("kind", Left), ("rule", Left), ("seen", Right)]);
-            for (finding, number) in report.findings.iter().zip(1..) {
+            for (finding, number) in result.findings.iter().zip(1..) {
                 table.row([
                     grouped(number),
                     finding.kind.to_string(),
@@ -96,32 +106,76 @@ pub(super) fn summary(run: &Run) -> impl Display {
             }
             writeln!(f, "{table}")?;
         }
-        let verdict = match report.findings.len() {
-            0 if report.error.is_none() => good("ok"),
-            0 => caution("stopped"),
-            _ => bad("FAILED"),
+        let paint = match result.ruling() {
+            Ruling::Passed => good,
+            Ruling::Failed => bad,
+            _ => caution,
         };
-        writeln!(f, "{verdict}: {}", outcome(run))
+        writeln!(f, "{}: {}", paint(verdict(result.ruling())), outcome(run))
     })
 }
 
+pub(super) fn verdict(ruling: Ruling) -> &'static str {
+    match ruling {
+        Ruling::Passed => "ok",
+        Ruling::Failed => "FAILED",
+        Ruling::Incomplete | Ruling::TooSlow => "incomplete",
+        Ruling::Stopped => "stopped",
+    }
+}
+
+/// What the run left unchecked, or had to allow for.
+pub(super) fn remarks(Run { result, .. }: &Run) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if result.implausible > 0 {
+        let positions = counted(result.implausible, "position");
+        remarks
+            .push(format!("left out {positions} that no game reaches; --unreachable keeps them"));
+    }
+    if result.needs_new_games {
+        remarks
+            .push("it keeps something of the last position unless it is told of a new game".into());
+    }
+    if result.ruling() == Ruling::Incomplete {
+        remarks.push(shortfall(result));
+    }
+    remarks
+}
+
+/// Why a run is incomplete.
+pub(super) fn shortfall(result: &Verification) -> String {
+    let (reached, total) = result.classes();
+    match result.depth {
+        Some(depth) => format!("--time or --max-depth ended the run at depth {depth}"),
+        None if result.unasked > 0 => format!(
+            "there was no time for {} of the suites; give it more --time",
+            counted(result.unasked, "position")
+        ),
+        None => format!(
+            "it got through only {} of {} classes; give it more --time",
+            grouped(reached),
+            grouped(total)
+        ),
+    }
+}
+
 /// `2 faults in 5,120 positions, 100% coverage, 10.0 s`.
-pub(super) fn outcome(Run { report, .. }: &Run) -> String {
-    let faults = if report.findings.is_empty() {
+pub(super) fn outcome(Run { result, .. }: &Run) -> String {
+    let faults = if result.findings.is_empty() {
         "no fault".to_owned()
     } else {
-        counted(report.findings.len(), "fault")
+        counted(result.findings.len(), "fault")
     };
-    let (reached, total) = report.classes();
-    let extent = match report.depth {
+    let (reached, total) = result.classes();
+    let extent = match result.depth {
         Some(depth) => format!("to depth {depth}"),
         None => format!(
             "in {}, {}% coverage",
-            counted(report.positions, "position"),
+            counted(result.positions, "position"),
             100 * reached / total.max(1)
         ),
     };
-    format!("{faults} {extent}, {}, {}", counted(report.nodes, "node"), elapsed(report.time))
+    format!("{faults} {extent}, {}, {}", counted(result.nodes, "node"), elapsed(result.time))
 }
 
 /// The squares of the first few wrong moves.

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use plyforge_movegen::PieceKind::{King, Pawn, Rook};
 use plyforge_movegen::{Bitboard, Move, Position};
 use plyforge_notation::double_chess960_start;
+use plyforge_uci::perft::Query;
 
-use crate::Query;
 use crate::coverage::{Atlas, Game};
 use crate::plausible::LAST_HALFMOVE;
 
@@ -13,7 +13,7 @@ use crate::plausible::LAST_HALFMOVE;
 const LONGEST_GAME: usize = 320;
 
 /// A line from a generated position or from the start, to be checked at depth 1 or 2.
-pub(super) fn play(atlas: &Atlas, game: Game, rng: &mut Rng) -> Query {
+pub(crate) fn play(atlas: &Atlas, game: Game, rng: &mut Rng) -> Query {
     let (query, plies) = match rng.u8(..40) {
         0 => (start(game, rng), rng.usize(60..=LONGEST_GAME)),
         1..6 => (start(game, rng), rng.usize(1..60)),
@@ -24,7 +24,7 @@ pub(super) fn play(atlas: &Atlas, game: Game, rng: &mut Rng) -> Query {
 }
 
 /// A position to count from.
-pub(super) fn opening(atlas: &Atlas, game: Game, rng: &mut Rng) -> Position {
+pub(crate) fn opening(atlas: &Atlas, game: Game, rng: &mut Rng) -> Position {
     match rng.u8(..8) {
         0 => extend(start(game, rng), rng.usize(..80), game, rng).end(),
         _ => atlas.sample(rng).start,

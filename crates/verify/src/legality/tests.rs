@@ -2,7 +2,7 @@ use super::*;
 
 fn reason(fen: &str, mv: &str) -> Reason {
     let (position, mv): (Position, UciMove) = (fen.parse().unwrap(), mv.parse().unwrap());
-    flaw(&position, &[], position.find_uci(mv).map_or(Flaw::Extra(mv), Flaw::Missing))
+    position.find_uci(mv).map_or(WrongMove::Extra(mv), WrongMove::Missing).reason(&position, &[])
 }
 
 #[test]

@@ -4,14 +4,14 @@ use std::iter;
 
 use plyforge_movegen::PieceKind::{Bishop, King, Knight, Pawn, Rook};
 use plyforge_movegen::{Bitboard, Move, Position, Setup, SetupError, Square};
+use plyforge_uci::perft::Query;
 
-use crate::Query;
 use crate::plausible::has_consistent_counters;
 
 /// In a line of up to so many moves, every pair is tried; in a longer one only runs of moves.
 const SHORT_LINE: usize = 16;
 
-pub(super) fn simpler_queries(query: &Query) -> Vec<Query> {
+pub(crate) fn simpler_queries(query: &Query) -> Vec<Query> {
     let start = &query.start;
     let starts = [lower_counters(start), fewer_pieces(start), fewer_rights(start), calmer(start)];
     let replay =
@@ -26,12 +26,12 @@ pub(super) fn simpler_queries(query: &Query) -> Vec<Query> {
 }
 
 /// `n`, its half, and so on down to 1.
-pub(super) fn halvings(n: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn halvings(n: usize) -> impl Iterator<Item = usize> {
     iter::successors(Some(n), |&n| (n > 1).then(|| n.div_ceil(2))).filter(|&n| n > 0)
 }
 
 /// `position` after an edit, without the rights that the edit has voided.
-fn edited(position: &Position, edit: impl FnOnce(&mut Setup)) -> Option<Position> {
+pub(crate) fn edited(position: &Position, edit: impl FnOnce(&mut Setup)) -> Option<Position> {
     let mut setup = position.to_setup();
     edit(&mut setup);
     loop {

@@ -1,10 +1,91 @@
-//! Why a move is illegal.
+//! Why a move is legal or illegal, in the words of the rule that decides it.
 
 use plyforge_movegen::PieceKind::{self, King, Pawn, Queen, Rook};
-use plyforge_movegen::{Bitboard, File, Piece, Position, Rank, Square, UciMove, attacks};
+use plyforge_movegen::{
+    Bitboard, Castling, File, Move, Piece, Position, Rank, Square, UciMove, attacks,
+};
+use plyforge_notation::San;
 
-use super::{Attempt, Reason, castling_with, first_attack, piece_on, pinner};
-use crate::Rule;
+use crate::rule::{Reason, Rule};
+
+/// A difference between two move lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WrongMove {
+    Missing(Move),
+    Extra(UciMove),
+    Duplicated(Move),
+}
+
+/// What a move, legal or not, is trying to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Attempt {
+    /// With the rook on this square.
+    Castling(Square),
+    EnPassant,
+    Promotion,
+    Ordinary,
+}
+
+impl WrongMove {
+    /// `Kd1 is missing`.
+    pub(crate) fn statement(self, position: &Position) -> String {
+        match self {
+            Self::Missing(mv) => format!("{} is missing", San::new(position, mv)),
+            Self::Extra(mv) => format!("{mv} is illegal"),
+            Self::Duplicated(mv) => format!("{} is listed more than once", San::new(position, mv)),
+        }
+    }
+
+    /// The rule that it breaks, in a sentence. `others` are the wrong moves of the same list.
+    pub(crate) fn reason(self, position: &Position, others: &[Self]) -> Reason {
+        let statement = self.statement(position);
+        let Reason { rule, text } = match self {
+            Self::Missing(mv) => missing(position, mv, others),
+            Self::Extra(mv) => extra(position, mv),
+            Self::Duplicated(_) => return Rule::DuplicateMove.because(statement + "."),
+        };
+        rule.because(format!("{statement}: {text}."))
+    }
+}
+
+impl Attempt {
+    pub(crate) fn of(position: &Position, UciMove { from, to, promotion }: UciMove) -> Self {
+        let (us, board) = (position.side_to_move(), position.board());
+        let is_ours = |square, kind| board.pieces(us, kind).contains(square);
+        let is_at_home = from.rank() == us.back_rank() && to.rank() == us.back_rank();
+        let is_from_e =
+            from.file() == File::E && (is_ours(from, King) || board.kind_at(from).is_none());
+        let corner = |file| Self::Castling(Square::new(file, us.back_rank()));
+        let passed = Square::new(to.file(), from.rank());
+        let takes_rook = is_ours(to, Rook) && (position.is_chess960() || from.distance(to) > 1);
+        match to.file() {
+            _ if is_at_home && is_ours(from, King) && takes_rook => Self::Castling(to),
+            File::G | File::H if is_at_home && is_from_e => corner(File::H),
+            File::C | File::A if is_at_home && is_from_e => corner(File::A),
+            _ if is_at_home
+                && is_ours(from, King)
+                && position.is_chess960()
+                && from.distance(to) > 1 =>
+            {
+                Self::Castling(to)
+            }
+            _ if promotion.is_some() => Self::Promotion,
+            _ if !is_ours(from, Pawn) => Self::Ordinary,
+            _ if to.rank() == Rank::Eighth.relative_to(us) => Self::Promotion,
+            _ if position.skipped_square() == Some(to) && from.file() != to.file() => {
+                Self::EnPassant
+            }
+            _ if attacks::pawn(us, from).contains(to)
+                && board.kind_at(to).is_none()
+                && (to.rank() == Rank::Sixth.relative_to(us)
+                    || board.pieces(!us, Pawn).contains(passed)) =>
+            {
+                Self::EnPassant
+            }
+            _ => Self::Ordinary,
+        }
+    }
+}
 
 /// The first rule that an illegal move breaks: of movement before those of the king's safety.
 pub(crate) fn extra(position: &Position, mv: UciMove) -> Reason {
@@ -207,3 +288,143 @@ fn king_safety(position: &Position, from: Square, to: Square) -> Reason {
             .because(format!("the king may not move into check, and {name} attacks {to}"))
     }
 }
+
+/// The other `wrong_moves` tell whether one promotion is missing or all four.
+fn missing(position: &Position, mv: Move, wrong_moves: &[WrongMove]) -> Reason {
+    if let Some(castling) = mv.castling() {
+        return missing_castling(position, mv, castling, wrong_moves);
+    }
+    if mv.is_en_passant() {
+        return missing_en_passant(position, mv);
+    }
+    let (from, to) = (mv.from(), mv.to());
+    let mover = piece_on(position, from);
+    if let Some(checker) = position.checkers().first() {
+        return missing_evasion(position, mv, checker);
+    }
+    if let Some(pinner) = pinner(position, from).filter(|_| mv.kind() != King) {
+        let what = if pinner == to { "capture the pinning piece" } else { "move along the pin" };
+        let pinner = piece_on(position, pinner);
+        return Rule::MoveAlongPin
+            .because(format!("{mover} is pinned by {pinner}, but may {what}"));
+    }
+    let is_capture = position.is_capture(mv);
+    let lacks_queen = wrong_moves.contains(&WrongMove::Missing(Move::promote(from, to, Queen)));
+    match (mv.kind(), mv.promotion()) {
+        (_, Some(kind)) if kind != Queen && !lacks_queen => {
+            let how = if is_capture { ", by a capture too" } else { "" };
+            Rule::Underpromotion.because(format!("a pawn may promote to a {kind}{how}"))
+        }
+        (_, Some(_)) if is_capture => Rule::PromotionCapture
+            .because(format!("{mover} may capture {} and promote", piece_on(position, to))),
+        (_, Some(_)) => Rule::Promotion.because(format!("{mover} may advance to {to} and promote")),
+        (Pawn, _) if is_capture => {
+            Rule::PawnCapture.because(format!("{mover} may capture {}", piece_on(position, to)))
+        }
+        (Pawn, _) if from.distance(to) == 2 => Rule::DoubleStep
+            .because(format!("{mover} has not moved, and may advance over two empty squares")),
+        (kind, _) => {
+            let verb = if is_capture { "capture" } else { "move to" };
+            let safety = if kind == King { ", which no enemy piece attacks" } else { "" };
+            Rule::of_piece(kind)
+                .because(format!("{mover} may {verb} {}{safety}", piece_on(position, to)))
+        }
+    }
+}
+
+fn missing_castling(
+    position: &Position,
+    mv: Move,
+    castling: Castling,
+    wrong_moves: &[WrongMove],
+) -> Reason {
+    let rook = mv.to();
+    if position.is_chess960() && wrong_moves.contains(&WrongMove::Extra(mv.to_uci(false))) {
+        let (right, wrong) = (mv.to_uci(true), mv.to_uci(false));
+        return Rule::CastlingNotation.because(format!(
+            "Chess960 writes castling as king takes rook, {right} and not {wrong}"
+        ));
+    }
+    let rook_path = (attacks::between(rook, castling.rook_to()) | rook) & !castling.king_path();
+    let attack = first_attack(position, rook_path, Bitboard::EMPTY);
+    match attack.filter(|&(_, attacker)| position.board().kind_at(attacker) != Some(King)) {
+        Some((square, attacker)) => Rule::CastlingRookAttacked.because(format!(
+            "{} attacks {}, but only the squares of the king's path must be safe for castling",
+            piece_on(position, attacker),
+            piece_on(position, square)
+        )),
+        None => Rule::Castling.because(format!(
+            "the king has the right to castle with the rook on {rook}, and its path is empty and safe"
+        )),
+    }
+}
+
+fn missing_en_passant(position: &Position, mv: Move) -> Reason {
+    let (from, to) = (mv.from(), mv.to());
+    if position.is_check() {
+        Rule::EnPassantEvasion.because("en passant may capture the checking pawn")
+    } else if let Some(pinner) = pinner(position, from) {
+        let pinner = piece_on(position, pinner);
+        Rule::EnPassantPin.because(format!(
+            "the pawn on {from} is pinned by {pinner}, but en passant stays on that line"
+        ))
+    } else {
+        Rule::EnPassant.because(format!(
+            "the pawn on {from} may capture en passant, since a pawn has just stepped over {to}"
+        ))
+    }
+}
+
+fn missing_evasion(position: &Position, mv: Move, checker: Square) -> Reason {
+    let (mover, checker_name) = (piece_on(position, mv.from()), piece_on(position, checker));
+    let how = match mv.promotion() {
+        Some(_) => " with a promotion",
+        None if mv.kind() == Pawn && mv.from().distance(mv.to()) == 2 => " with a double step",
+        None => "",
+    };
+    if position.checkers().has_several() {
+        Rule::DoubleCheck.because(format!("in double check the king may still go to {}", mv.to()))
+    } else if mv.to() == checker {
+        Rule::CheckCapture
+            .because(format!("{mover} may answer the check by capturing {checker_name}{how}"))
+    } else if mv.kind() == King {
+        let to = mv.to();
+        Rule::CheckEvasion
+            .because(format!("the king may escape the check by {checker_name} on {to}"))
+    } else {
+        Rule::CheckBlock.because(format!("{mover} may block the check by {checker_name}{how}"))
+    }
+}
+
+/// `the rook on h8`.
+fn piece_on(position: &Position, square: Square) -> String {
+    match position.board().kind_at(square) {
+        Some(kind) => format!("the {kind} on {square}"),
+        None => square.to_string(),
+    }
+}
+
+/// The first of `squares` that the enemy attacks, and its attacker, once `lifted` are off the board.
+fn first_attack(
+    position: &Position,
+    squares: Bitboard,
+    lifted: Bitboard,
+) -> Option<(Square, Square)> {
+    let (board, them) = (position.board(), !position.side_to_move());
+    let attacker = |square| board.attackers(square, them, board.occupied() & !lifted).first();
+    squares.into_iter().find_map(|square| Some((square, attacker(square)?)))
+}
+
+/// The enemy slider that pins the piece on `square`.
+fn pinner(position: &Position, square: Square) -> Option<Square> {
+    let (board, us) = (position.board(), position.side_to_move());
+    let uncovered = board.attackers(position.king(us), !us, board.occupied() ^ square);
+    (uncovered & !position.checkers()).first()
+}
+
+fn castling_with(position: &Position, rook: Square) -> Castling {
+    Castling::new(position.king(position.side_to_move()), rook)
+}
+
+#[cfg(test)]
+mod tests;

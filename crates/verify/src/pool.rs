@@ -1,1 +1,0 @@
-pub use plyforge_suite::EnginePool as Pool;
