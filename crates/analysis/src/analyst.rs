@@ -1,7 +1,9 @@
 //! An engine at work on positions.
 
+use std::ffi::OsStr;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
+use std::{env, path};
 
 use plyforge_uci::protocol::OptionKind;
 use plyforge_uci::{Engine, Error, ErrorKind, Launch, Limits, Patience, Root};
@@ -11,6 +13,7 @@ use crate::{Analysis, Line};
 /// With this option on, an engine's `go mate` is a proof. It then sends a line for every key, and
 /// says in an `info string` what it has proved.
 const PROVE_MATE: &str = "Prove Mate";
+const SYZYGY_PATH: &str = "SyzygyPath";
 /// An engine that runs this far over its time is told to stop.
 const OVERRUN: Duration = Duration::from_secs(1);
 /// Goes with a node limit, since an engine that knows no such limit may think that it has no time.
@@ -49,6 +52,18 @@ impl Analyst {
     /// Asks for a line for each of so many best moves.
     pub fn set_lines(&mut self, lines: u32) -> Result<(), Error> {
         self.engine.set_option("MultiPV", &lines.to_string())
+    }
+
+    /// Gives it the folders of Syzygy tables, which are parted as in `PATH`. Says whether it has
+    /// the option for them.
+    pub fn use_tablebase(&mut self, folders: &OsStr) -> Result<bool, Error> {
+        if self.engine.option(SYZYGY_PATH).is_none() {
+            return Ok(false);
+        }
+        // The engine may run in another folder.
+        let whole = env::split_paths(folders).filter_map(|folder| path::absolute(folder).ok());
+        let whole = env::join_paths(whole).unwrap_or_else(|_| folders.to_owned());
+        self.engine.set_option(SYZYGY_PATH, &whole.to_string_lossy()).map(|()| true)
     }
 
     /// Analyses `root`, with nothing kept from earlier positions. `progress` gets each new line as

@@ -11,5 +11,6 @@ pub(crate) mod limits;
 pub(crate) mod position;
 pub(crate) mod seed;
 pub(crate) mod sides;
+pub(crate) mod tablebase;
 pub(crate) mod threads;
 pub(crate) mod workload;

@@ -2,13 +2,18 @@
 
 use std::error::Error;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use plyforge_search::Network;
+use plyforge_tablebase::Tablebase;
 use plyforge_uci::protocol::{OptionKind, OptionSpec};
 
 pub(crate) const DEFAULT_HASH_MIB: usize = 16;
 pub(crate) const DEFAULT_OVERHEAD_MS: u64 = 20;
 const EVAL_FILE: &str = "EvalFile";
+const SYZYGY_PATH: &str = "SyzygyPath";
+/// The checksum of a larger table would take more time than a move may have.
+const LARGEST_CHECKED_TABLE: u64 = 16 << 20;
 const BUILT_IN: &str = "<built-in>";
 
 /// An option with a value that it takes.
@@ -27,6 +32,8 @@ pub(crate) enum Setting {
     UseNetwork(bool),
     /// The path of a network, unless it is the built-in one.
     EvalFile(Option<PathBuf>),
+    /// The folders of the tablebases, if there are any.
+    SyzygyPath(Option<String>),
 }
 
 /// An option's name, its kind, and the setting for a value. `true` is 1.
@@ -52,15 +59,21 @@ fn declarations() -> [Declaration; 10] {
 }
 
 pub(crate) fn specs() -> impl Iterator<Item = OptionSpec> {
-    let eval_file = OptionSpec::new(EVAL_FILE, OptionKind::String { default: BUILT_IN.into() });
-    declarations().into_iter().map(|(name, kind, _)| OptionSpec::new(name, kind)).chain([eval_file])
+    let paths = [(EVAL_FILE, BUILT_IN), (SYZYGY_PATH, "<empty>")].map(|(name, default)| {
+        OptionSpec::new(name, OptionKind::String { default: default.into() })
+    });
+    declarations().into_iter().map(|(name, kind, _)| OptionSpec::new(name, kind)).chain(paths)
 }
 
 /// Reads the parts of `setoption`, in any case of letters.
 pub(crate) fn parse(name: &str, value: &str) -> Result<Setting, String> {
+    let path =
+        Some(value.trim_matches('"')).filter(|path| !["", "<empty>", BUILT_IN].contains(path));
     if name.eq_ignore_ascii_case(EVAL_FILE) {
-        let is_built_in = ["", "<empty>", BUILT_IN].contains(&value);
-        return Ok(Setting::EvalFile((!is_built_in).then(|| value.trim_matches('"').into())));
+        return Ok(Setting::EvalFile(path.map(PathBuf::from)));
+    }
+    if name.eq_ignore_ascii_case(SYZYGY_PATH) {
+        return Ok(Setting::SyzygyPath(path.map(str::to_owned)));
     }
     let declared = declarations().into_iter().find(|(each, ..)| each.eq_ignore_ascii_case(name));
     let (name, kind, setting) = declared.ok_or_else(|| format!("there is no option {name:?}"))?;
@@ -83,4 +96,10 @@ pub(crate) fn load_network(path: PathBuf) -> Result<Network, String> {
     };
     read()
         .map_err(|why| format!("cannot use {}: {why}; the network stays as it was", path.display()))
+}
+
+/// Finds the tables that `SyzygyPath` names.
+pub(crate) fn open_tablebase(folders: String) -> Result<Arc<Tablebase>, String> {
+    let tablebase = Tablebase::open(folders).map_err(|why| format!("{why}; no tables are used"))?;
+    Ok(Arc::new(tablebase.checking_up_to(LARGEST_CHECKED_TABLE)))
 }

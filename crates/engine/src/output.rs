@@ -54,6 +54,7 @@ impl Output {
                 info.nodes = Some(result.nodes);
                 info.nps = Some(nodes_a_second(result.nodes, result.elapsed));
                 info.hashfull = Some(result.hashfull);
+                info.tbhits = Some(result.tb_hits).filter(|&hits| hits > 0);
                 info.time = Some(result.elapsed);
                 info.pv = Some(&moves);
             }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use plyforge_movegen::{Position, UciMove};
 use plyforge_notation::FenReader;
 use plyforge_search::{Control, Depth, Evaluation, Network, Request, SearchResult, Searcher};
+use plyforge_tablebase::Tablebase;
 use plyforge_uci::protocol::{Command, Go, Reply};
 
 use crate::options::{self, DEFAULT_HASH_MIB, DEFAULT_OVERHEAD_MS, Setting};
@@ -36,6 +37,7 @@ pub(crate) struct Session<'a> {
     chess960: bool,
     network: Network,
     uses_network: bool,
+    tablebase: Option<Arc<Tablebase>>,
 }
 
 impl<'a> Session<'a> {
@@ -56,6 +58,7 @@ impl<'a> Session<'a> {
             chess960: false,
             network: Network::built_in(),
             uses_network: true,
+            tablebase: None,
         };
         for job in jobs {
             if let Err(error) = session.work(job) {
@@ -120,6 +123,11 @@ impl<'a> Session<'a> {
                 self.uses_network = on;
                 self.choose_evaluation();
             }
+            Setting::SyzygyPath(folders) => {
+                self.searcher.clear();
+                self.tablebase = None;
+                self.tablebase = folders.map(options::open_tablebase).transpose()?;
+            }
             Setting::EvalFile(path) => {
                 self.network =
                     path.map_or_else(|| Ok(Network::built_in()), options::load_network)?;
@@ -159,7 +167,8 @@ impl<'a> Session<'a> {
             let position = self.game.as_ref().ok_or(NO_POSITION)?.position();
             return perft::run(position, depth, self.threads, &control, output);
         }
-        let thinking = Thinking { go, control: &control, preferences, output };
+        let tablebase = self.tablebase.as_ref();
+        let thinking = Thinking { go, control: &control, preferences, tablebase, output };
         let (root, result) = match &self.game {
             Some(game) => (*game.position(), thinking.search(&mut self.searcher, game.clone())),
             None => {

@@ -1,10 +1,12 @@
 //! One `go`, from its arguments to the result that `bestmove` comes from.
 
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use plyforge_movegen::{Color, Move, Position};
 use plyforge_search::{Clock, Control, Depth, Limits, Request, SearchResult, Searcher, prove_mate};
+use plyforge_tablebase::Tablebase;
 use plyforge_uci::protocol::Go;
 
 use crate::output::Output;
@@ -22,6 +24,7 @@ pub(crate) struct Thinking<'a> {
     pub(crate) go: &'a Go,
     pub(crate) control: &'a Control,
     pub(crate) preferences: Preferences,
+    pub(crate) tablebase: Option<&'a Arc<Tablebase>>,
     pub(crate) output: &'a Output,
 }
 
@@ -55,8 +58,22 @@ impl Thinking<'_> {
                 let is_found = found.is_some_and(|found| found.unsigned_abs() <= moves);
                 if is_found { result } else { self.prove(&request, moves).unwrap_or(result) }
             }
-            _ => self.deepen(searcher, &request),
+            Some(_) => self.deepen(searcher, &request),
+            None => self.deepen_with_tables(searcher, request),
         }
+    }
+
+    /// Few people have every table, so one that is missing is named only if the root needs it.
+    fn deepen_with_tables(&self, searcher: &mut Searcher, mut request: Request) -> SearchResult {
+        let at_root = self.tablebase.and_then(|tables| request.use_tablebase(tables).err());
+        let result = self.deepen(searcher, &request);
+        let failures = self.tablebase.into_iter().flat_map(|tables| tables.failures());
+        for error in at_root.iter().chain(failures.filter(|&error| Some(error) != at_root.as_ref()))
+        {
+            let severity = if error.is_gap() { "warning" } else { "error" };
+            self.output.remark(format_args!("{severity}: {error}"));
+        }
+        result
     }
 
     /// The protocol forbids `bestmove` while pondering or in an infinite search, even a finished

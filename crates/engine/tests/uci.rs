@@ -259,3 +259,35 @@ fn a_network_is_loaded_and_a_bad_one_leaves_it_in_place() {
     assert_has(&score_after("Use NNUE value true"), " score cp -");
     assert!(!score_after("EvalFile value <built-in>").contains(" score cp -"));
 }
+
+/// They hold only that the side with the queen wins.
+const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tablebase/tests/tables");
+
+#[test]
+fn tables_are_probed_at_the_root_and_below_it() {
+    let with_tables = |fen| {
+        search(&format!("setoption name SyzygyPath value {TABLES}\nposition fen {fen}\ngo depth 3"))
+    };
+    let takes_the_rook = with_tables("r7/8/8/4k3/8/8/8/1K5Q w - - 0 1");
+    assert_has(&takes_the_rook, "score cp 24999");
+    assert_eq!(best_move(&takes_the_rook), "h1a8");
+    assert_has(&with_tables("8/8/8/4k3/8/8/8/KQ6 b - - 0 1"), "score cp -25000");
+    assert_has(&with_tables("8/8/8/4k3/8/8/8/KQ6 w - - 90 80"), "score cp 0 ");
+    assert_has(&with_tables("k7/8/1K6/8/8/8/7Q/8 w - - 0 1"), "score mate 1");
+    assert_has(&with_tables("8/8/8/4k3/8/8/8/KR6 w - - 0 1"), "the table KRvK.rtbw is missing");
+}
+
+#[test]
+fn a_bad_table_is_named_and_the_search_goes_on_without_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let commands = format!(
+        "setoption name SyzygyPath value {}\nposition fen r7/8/8/4k3/8/8/8/1K5Q w\ngo depth 3",
+        folder.path().display()
+    );
+    for (length, complaint) in [(80, "fails its checksum"), (70, "is cut off")] {
+        fs::write(folder.path().join("KQvK.rtbw"), vec![0; length]).unwrap();
+        let replies = search(&commands);
+        assert_has(&replies, complaint);
+        assert!(best_move(&replies) != "0000" && !replies.contains("tbhits"), "{replies}");
+    }
+}

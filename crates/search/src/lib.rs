@@ -32,6 +32,7 @@ mod score;
 mod searcher;
 mod see;
 mod statistics;
+mod syzygy;
 mod time;
 mod tt;
 mod worker;

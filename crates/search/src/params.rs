@@ -51,6 +51,13 @@ pub(crate) const REPLACEMENT_SLACK: i32 = 4;
 /// An entry loses this much depth, as a claim on its place, with each search that passes.
 pub(crate) const DEPTH_LOST_BY_AGE: i32 = 4;
 
+// Tablebases
+
+/// A win that zeroes the halfmove clock by then leaves room for the rounding of DTZ.
+pub(crate) const LATEST_SAFE_ZEROING: u32 = 90;
+/// A tablebase's result is stored in the TT as if it had been searched this much deeper.
+pub(crate) const TABLEBASE_DEPTH_BONUS: i32 = 6;
+
 // Static evaluation
 
 /// An advantage fades as the 50-move rule comes near.

@@ -1,10 +1,12 @@
 //! What a search is asked, how it is steered, and what it answers.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use plyforge_movegen::{Move, Position};
+use plyforge_tablebase::Tablebase;
 
 use crate::{Depth, Score, Statistics};
 
@@ -15,6 +17,10 @@ pub struct Request {
     pub(crate) position: Position,
     /// The keys of the positions before it that could still come again, oldest first.
     pub(crate) earlier_keys: Vec<u64>,
+    /// The tables to probe below the root.
+    pub(crate) tablebase: Option<Arc<Tablebase>>,
+    /// What tables say of the root.
+    pub(crate) root_score: Option<Score>,
     /// When to stop. With no limit, only its [`Control`] or [`Depth::MAX`] does.
     pub limits: Limits,
     /// How many of the best moves to find a line for.
@@ -60,6 +66,8 @@ impl Request {
         Self {
             position,
             earlier_keys: Vec::new(),
+            tablebase: None,
+            root_score: None,
             limits: Limits::default(),
             lines: 1,
             moves: Vec::new(),
@@ -147,6 +155,8 @@ pub struct SearchResult {
     pub elapsed: Duration,
     /// The thousandths of the table that this search has used.
     pub hashfull: u32,
+    /// How many positions the main thread has found in a tablebase.
+    pub tb_hits: u64,
     /// The main thread's statistics, at the end of a search that asked for them.
     pub statistics: Option<Statistics>,
 }

@@ -1,5 +1,7 @@
 use std::ops::{Add, Neg, Sub};
 
+use plyforge_tablebase::Wdl;
+
 /// The worth of a position for the side to move: centipawns or, beyond all of those, a mate. A
 /// quicker mate is worth more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -10,6 +12,7 @@ impl Score {
     pub(crate) const INFINITE: Self = Self(Self::MATE + 1);
     const MATE: i32 = 32_000;
     const SLOWEST_MATE: i32 = 31_000;
+    const TABLEBASE_WIN: i32 = 25_000;
     const LARGEST_EVALUATION: i32 = 20_000;
 
     /// The number of moves in which the side to move mates or, if it is not positive, is mated.
@@ -26,6 +29,15 @@ impl Score {
     /// An evaluation, held well away from the mates.
     pub(crate) fn evaluation(centipawns: i32) -> Self {
         Self(centipawns.clamp(-Self::LARGEST_EVALUATION, Self::LARGEST_EVALUATION))
+    }
+
+    /// A tablebase's result, which lies between the evaluations and the mates.
+    pub(crate) const fn of_tablebase(wdl: Wdl, ply: usize) -> Self {
+        match wdl {
+            Wdl::Win => Self(Self::TABLEBASE_WIN - ply as i32),
+            Wdl::Loss => Self(ply as i32 - Self::TABLEBASE_WIN),
+            Wdl::CursedWin | Wdl::Draw | Wdl::BlessedLoss => Self::DRAW,
+        }
     }
 
     pub(crate) const fn mating_at(ply: usize) -> Self {

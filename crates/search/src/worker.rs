@@ -51,6 +51,7 @@ pub(crate) struct Worker<'a, R> {
     pv: Vec<Vec<Move>>,
     iteration: Depth,
     seldepth: usize,
+    tb_hits: u64,
     /// No null move is made before this ply.
     null_moves_from: usize,
 }
@@ -75,6 +76,7 @@ impl<'a, R: Recorder> Worker<'a, R> {
             pv: vec![Vec::new(); MAX_PLY + 1],
             iteration: Depth::ZERO,
             seldepth: 0,
+            tb_hits: request.root_score.map_or(0, |_| 1),
             null_moves_from: 0,
         }
     }

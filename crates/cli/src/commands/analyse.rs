@@ -17,6 +17,7 @@ use crate::options::engine::{EngineFlags, failure};
 use crate::options::language::LanguageArgs;
 use crate::options::limits::LimitArgs;
 use crate::options::position::PositionArgs;
+use crate::options::tablebase::{Lookup, TablebaseArgs};
 use crate::report::output::{self, bold, dim};
 use crate::report::progress::Progress;
 use crate::report::table::{Left, Right, Table, counted, elapsed, grouped, rate};
@@ -45,6 +46,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     multipv: Option<u32>,
 
+    #[command(flatten)]
+    tablebase: TablebaseArgs,
+
     /// The engine's command [default: our own engine]
     #[arg(long, value_name = "CMD")]
     engine: Option<String>,
@@ -64,10 +68,16 @@ const DEFAULT_TIME: Duration = Duration::from_secs(3);
 
 pub(crate) fn run(args: Args) -> Outcome {
     let game = args.position.resolve_in(args.language.lang)?;
+    let lookup = args.tablebase.look_up(&game.end)?;
     let launch = args.engine_flags.launch_or_own(args.engine.as_deref())?;
     let mut analyst = Analyst::start(&launch).map_err(failure)?;
     if let Some(lines) = args.multipv.filter(|&lines| lines > 1) {
         analyst.set_lines(lines).map_err(failure)?;
+    }
+    if let Some(folders) = &args.tablebase.tb
+        && !analyst.use_tablebase(folders).map_err(failure)?
+    {
+        output::note(format_args!("{} has no option SyzygyPath", analyst.name()));
     }
     let limits = args.limits.resolve(&analyst, DEFAULT_TIME);
     let proof_of = limits.mate.filter(|_| analyst.proves(&limits));
@@ -88,9 +98,12 @@ pub(crate) fn run(args: Args) -> Outcome {
     let analysis = analysis.map_err(failure)?;
 
     if args.json {
-        output::json(&document(&analyst.name(), &analysis, args.language.lang))?;
+        let mut document = document(&analyst.name(), &analysis, args.language.lang);
+        document["tablebase"] = lookup.as_ref().map(Lookup::json).into();
+        output::json(&document)?;
     } else {
-        output::report(text.conclusion(&analysis))?;
+        let known = lookup.map(|lookup| format!("Tablebase: {}\n", lookup.text(text.language)));
+        output::report(text.conclusion(&analysis) + &known.unwrap_or_default())?;
     }
     if analysis.is_interrupted {
         return Err(interrupt::failure());

@@ -14,6 +14,7 @@ use crate::exit::{Blame, Outcome, Verdict};
 use crate::options::diagram::DiagramArgs;
 use crate::options::language::LanguageArgs;
 use crate::options::position::PositionArgs;
+use crate::options::tablebase::{Lookup, TablebaseArgs};
 use crate::report::files;
 use crate::report::output::{self, bold};
 
@@ -42,6 +43,9 @@ pub(crate) struct Args {
     /// Allow moves after a fivefold repetition or 75 moves, and judge the last position
     #[arg(long)]
     play_on: bool,
+
+    #[command(flatten)]
+    tablebase: TablebaseArgs,
 
     /// Print a mating line for each side that can mate, as --json always does
     #[arg(long)]
@@ -91,6 +95,7 @@ struct Status<'a> {
     fen: String,
     /// Whether White can mate, and whether Black can.
     mates: [Winnability; 2],
+    lookup: Option<Lookup>,
     language: Language,
     shows_lines: bool,
 }
@@ -121,7 +126,8 @@ pub(crate) fn run(args: Args) -> Outcome {
         output::note(format_args!("{error}, so a flag fall or a resignation changes nothing"));
     }
     let fen = args.fen_style.write(game.position());
-    let status = Status { game: &game, fen, mates, language, shows_lines: args.lines };
+    let lookup = args.tablebase.look_up(game.position())?;
+    let status = Status { game: &game, fen, mates, lookup, language, shows_lines: args.lines };
     if args.json {
         output::json(&status.json())?;
     } else {
@@ -155,6 +161,7 @@ impl Status<'_> {
             "claims": Value::from_iter(game.claims().into_iter().map(claim)),
             "can_mate": { "white": white.decided(), "black": black.decided() },
             "mating_lines": { "white": line(white), "black": line(black) },
+            "tablebase": self.lookup.as_ref().map(Lookup::json),
         })
     }
 
@@ -227,6 +234,9 @@ impl fmt::Display for Status<'_> {
         }
         row(f, "Played", &san_line(game.start(), game.moves(), self.language))?;
         row(f, "Result", &self.standing())?;
+        if let Some(lookup) = &self.lookup {
+            row(f, "Tablebase", &lookup.text(self.language))?;
+        }
         if let times @ 2.. = game.occurrences() {
             row(f, "Repetition", &format!("the position has stood {times} times"))?;
         }

@@ -134,3 +134,27 @@ fn the_whole_status_is_shown_as_text_and_as_json() {
     let mated = plyforge(["position", "--moves", "f3 e5 g4 Qh4", "--json"]).exits(0);
     insta::assert_snapshot!("json", mated.stdout);
 }
+
+#[test]
+fn tables_give_the_result_under_the_positions_own_clock() {
+    // They hold only that the side with the queen wins, and that its DTZ is 11.
+    let tables = concat!(env!("CARGO_MANIFEST_DIR"), "/../tablebase/tests/tables");
+    let look_up = |fen: &str| status(fen, "", &["--tb", tables])["tablebase"].clone();
+    let forced = json!({"wdl": "loss", "dtz": -12, "borderline": false, "best_move": "a8b8"});
+    assert_eq!(look_up("k7/8/1K6/8/8/8/8/6Q1 b"), forced);
+    assert_eq!(look_up("k7/8/1K6/8/8/8/8/6Q1 b - - 95 80")["wdl"], "blessed_loss");
+    assert!(look_up(START).is_null());
+    plyforge(["position", "--tb", tables, "--fen", "k7/8/1K6/8/8/8/8/6R1 b"])
+        .exits(0)
+        .complains("the table KRvK.rtbw is missing");
+    plyforge(["analyse", "--tb", tables, "--depth", "1", "--fen", "k7/8/1K6/8/8/8/8/6Q1 b"])
+        .exits(0)
+        .prints("-250.00")
+        .prints("Tablebase: White wins (DTZ -12, best move Kb8)");
+
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("KQvK.rtbw"), [0; 80]).unwrap();
+    plyforge_in(&folder, ["position", "--tb", ".", "--fen", "k7/8/1K6/8/8/8/8/6Q1 b"])
+        .exits(2)
+        .complains("KQvK.rtbw is damaged");
+}

@@ -9,7 +9,7 @@ use super::pruning::{has_pieces, is_hopeless, quiet_moves_are_hopeless};
 use crate::depth::MAX_PLY;
 use crate::params::*;
 use crate::picker::{MovePicker, QuietOrder, Wanted, is_noisy};
-use crate::score::Window;
+use crate::score::{Bound, Window};
 use crate::statistics::Recorder;
 use crate::time::Stopped;
 use crate::tt::TtEntry;
@@ -35,9 +35,14 @@ impl<R: Recorder> Worker<'_, R> {
             return Ok(score);
         }
 
-        // Step 3. TT cut-off, if this position has been searched deeply enough.
+        // Step 3. TT cut-off, if this position has been searched deeply enough; tablebase probe.
         let entry = self.probe(position);
         if let Some(score) = tt_cutoff(position, entry, window, depth, kind) {
+            return Ok(score);
+        }
+        if self.request.tablebase.is_some()
+            && let Some(score) = self.probe_tablebase(position, depth, entry)
+        {
             return Ok(score);
         }
 
@@ -198,6 +203,34 @@ impl<R: Recorder> Worker<'_, R> {
         window.alpha = window.alpha.max(Score::mated_at(ply));
         window.beta = window.beta.min(Score::mating_at(ply + 1));
         (window.alpha >= window.beta).then_some(window.alpha)
+    }
+
+    /// WDL is the truth only just after a capture or a pawn's move, which is where tables begin.
+    #[inline(never)]
+    fn probe_tablebase(
+        &mut self,
+        position: &Position,
+        depth: Depth,
+        entry: Option<TtEntry>,
+    ) -> Option<Score> {
+        let (tablebase, ply) = (self.request.tablebase.as_ref()?, self.path.ply());
+        if ply == 0
+            || position.halfmove_clock() > 0
+            || !tablebase.covers(position)
+            || position.is_checkmate()
+        {
+            return None;
+        }
+        let score = Score::of_tablebase(tablebase.wdl(position).ok()?, ply);
+        self.tb_hits += 1;
+        let entry = TtEntry {
+            score,
+            bound: Bound::Exact,
+            depth: depth + TABLEBASE_DEPTH_BONUS,
+            ..TtEntry::of_evaluation(self.raw_evaluation(position, entry))
+        };
+        self.tt.put(position.key(), ply, entry);
+        Some(score)
     }
 
     #[inline(always)]

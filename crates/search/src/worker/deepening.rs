@@ -107,8 +107,15 @@ impl<R: Recorder> Worker<'_, R> {
     }
 
     fn report(&self) -> SearchResult {
+        let mut lines = self.root.lines.clone();
+        if let Some(score) = self.request.root_score {
+            for line in lines.iter_mut().filter(|line| !line.score.is_mate()) {
+                (line.score, line.is_lower_bound) = (score, false);
+            }
+        }
         SearchResult {
-            lines: self.root.lines.clone(),
+            lines,
+            tb_hits: self.tb_hits,
             nodes: self.time.team_nodes(),
             elapsed: self.time.elapsed(),
             hashfull: self.tt.hashfull(),
