@@ -5,6 +5,7 @@ mod jobs;
 mod perft;
 mod pgn;
 mod sprt;
+mod tablebase;
 mod winnable;
 
 use std::path::PathBuf;
@@ -41,6 +42,7 @@ const PARTS: &[Part<Context>] = &[
     ("pgn", pgn::run),
     ("winnable", winnable::run),
     ("engine", engine::run),
+    ("tablebase", tablebase::run),
     ("sprt", sprt::run),
     ("jobs", jobs::run),
 ];

@@ -76,6 +76,24 @@ impl Product {
         Ok(backends)
     }
 
+    /// A command that runs a script of xtask/interop/, in a Python that has python-chess.
+    pub(crate) fn script(&self, name: &str) -> Result<Command> {
+        let mut command = Command::new(self.python()?);
+        command.arg(root().join("xtask/interop").join(name));
+        Ok(command)
+    }
+
+    /// The Python that `PLYFORGE_PYTHON` names, or the one that CI sets up, or the system's.
+    pub(crate) fn python(&self) -> Result<PathBuf> {
+        let of_ci = Some(self.target.join("venv/bin/python")).filter(|path| path.exists());
+        let python = env::var_os("PLYFORGE_PYTHON").map(PathBuf::from).or(of_ci);
+        let python = python.unwrap_or_else(|| "python3".into());
+        let import = Command::new(&python).args(["-c", "import chess"]).text();
+        import
+            .context("python-chess is not installed: pip install chess, or set PLYFORGE_PYTHON")?;
+        Ok(python)
+    }
+
     fn binary(&self, name: &str) -> PathBuf {
         self.target.join("release").join(format!("{name}{EXE_SUFFIX}"))
     }
