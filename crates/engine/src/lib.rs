@@ -11,6 +11,7 @@
 //! every other command, in order, to the thread that does the work (`session`).
 
 mod bench;
+mod genfens;
 mod listener;
 mod options;
 mod output;
@@ -23,6 +24,7 @@ use std::io::{self, BufRead, Write};
 use std::sync::mpsc;
 use std::thread;
 
+use crate::genfens::Genfens;
 use crate::listener::Listener;
 use crate::output::Output;
 use crate::session::Session;
@@ -32,6 +34,7 @@ Plyforge's chess engine. With no arguments it speaks UCI on standard input and o
 
 Usage: plyforge-engine
        plyforge-engine bench [DEPTH]
+       plyforge-engine \"genfens N seed S book FILE|None\" quit
 
 Example:
   plyforge-engine bench    search a fixed set of positions, and print `N nodes M nps`";
@@ -51,6 +54,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> Result<(), UsageErr
         "-h" | "--help" => Output::new(stdout).line(USAGE),
         "-V" | "--version" => Output::new(stdout).line(session::NAME),
         _ if matches!(bench::parse(&line), Some(Ok(_))) => serve(line.as_bytes(), stdout),
+        // OpenBench gives a command in each argument.
+        _ if arguments.iter().any(|each| matches!(Genfens::parse(each), Some(Ok(_)))) => {
+            serve(arguments.join("\n").as_bytes(), stdout);
+        }
+        _ if matches!(Genfens::parse(&line), Some(Ok(_))) => serve(line.as_bytes(), stdout),
         _ => return Err(UsageError(line)),
     }
     Ok(())

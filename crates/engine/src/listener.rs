@@ -11,6 +11,7 @@ use plyforge_search::Control;
 use plyforge_uci::protocol::{Command, CommandError, Go, Reply};
 
 use crate::bench;
+use crate::genfens::Genfens;
 use crate::output::Output;
 use crate::session::Job;
 
@@ -39,7 +40,7 @@ enum Ending {
     OnCommand,
     /// A search with a limit.
     AtLimit,
-    /// Perft or bench. Half a count is of no use, and scripts send `quit` right behind it.
+    /// Perft, bench or genfens. Half is of no use, and scripts send `quit` right behind it.
     WhenCounted,
 }
 
@@ -76,19 +77,26 @@ impl<'a> Listener<'a> {
             Ok(Some(Command::IsReady)) if self.is_busy() => self.output.line(Reply::ReadyOk),
             Ok(Some(Command::Go(go))) => self.go(go),
             Ok(Some(command)) => self.send(Job::Command(command)),
-            Ok(None) => match bench::parse(line) {
-                Some(Ok(depth)) => {
-                    self.start(Control::new(), Ending::WhenCounted, |control| {
-                        Job::Bench(depth, control)
-                    });
+            Ok(None) => {
+                if let Err(usage) = self.hear_extension(line) {
+                    self.send(Job::Remark(usage.into()));
                 }
-                Some(Err(error)) => self.send(Job::Remark(error.into())),
-                None => {}
-            },
+            }
             Err(error @ CommandError::NoOptionName) => self.send(Job::Remark(error.to_string())),
             Err(error) => self.send(Job::BadPosition(error.to_string())),
         }
         ControlFlow::Continue(())
+    }
+
+    /// The commands that are not UCI's.
+    fn hear_extension(&mut self, line: &str) -> Result<(), &'static str> {
+        let ending = Ending::WhenCounted;
+        if let Some(depth) = bench::parse(line).transpose()? {
+            self.start(Control::new(), ending, |control| Job::Bench(depth, control));
+        } else if let Some(genfens) = Genfens::parse(line).transpose()? {
+            self.start(Control::new(), ending, |control| Job::Genfens(genfens, control));
+        }
+        Ok(())
     }
 
     fn go(&mut self, go: Go) {

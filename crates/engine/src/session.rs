@@ -10,6 +10,7 @@ use plyforge_search::{Control, Depth, Evaluation, Network, Request, SearchResult
 use plyforge_tablebase::Tablebase;
 use plyforge_uci::protocol::{Command, Go, Reply};
 
+use crate::genfens::Genfens;
 use crate::options::{self, DEFAULT_HASH_MIB, DEFAULT_OVERHEAD_MS, Setting};
 use crate::output::Output;
 use crate::think::{Preferences, Thinking};
@@ -22,6 +23,7 @@ pub(crate) enum Job {
     Command(Command),
     Go(Go, Arc<Control>),
     Bench(Depth, Arc<Control>),
+    Genfens(Genfens, Arc<Control>),
     /// A `position` command could not be read, for this reason.
     BadPosition(String),
     Remark(String),
@@ -72,6 +74,9 @@ impl<'a> Session<'a> {
             Job::Command(command) => self.obey(command),
             Job::Go(go, control) => self.go(&go, control),
             Job::Bench(depth, control) => bench::run(depth, &control, self.output),
+            Job::Genfens(genfens, control) => {
+                genfens.run(&mut self.searcher, &control, self.output)
+            }
             Job::BadPosition(error) => {
                 self.game = None;
                 Err(error)

@@ -1,5 +1,6 @@
 //! The engine, as the other end of the protocol sees it.
 
+use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, PipeWriter, Write};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -290,4 +291,25 @@ fn a_bad_table_is_named_and_the_search_goes_on_without_it() {
         assert_has(&replies, complaint);
         assert!(best_move(&replies) != "0000" && !replies.contains("tbhits"), "{replies}");
     }
+}
+
+#[test]
+fn genfens_gives_distinct_openings_that_follow_from_the_seed() {
+    let openings = |seed: u64, book: &str| -> Vec<Position> {
+        let replies =
+            transcript(format!("genfens 6 seed {seed} book {book} x=1\nquit\n").as_bytes());
+        let read = |line: &str| line.strip_prefix("info string genfens ")?.parse().ok();
+        replies.lines().map(|line| read(line).expect(line)).collect()
+    };
+    let (first, second) = (openings(u64::MAX, "None"), openings(2, "None"));
+    assert_eq!(first, openings(u64::MAX, "None"));
+    assert_eq!(first.iter().chain(&second).map(Position::key).collect::<HashSet<_>>().len(), 12);
+    assert!(first.iter().all(|opening| opening.fullmove_number() == 5));
+
+    let book = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&book, "4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\n").unwrap();
+    let from_book = openings(1, book.path().to_str().unwrap());
+    assert!(from_book.len() == 6 && from_book.iter().all(|it| it.board().occupied().len() <= 10));
+    assert_has(&transcript(b"genfens 1 seed 1 book no-such-book\n"), "error: no-such-book");
+    assert_has(&transcript(b"genfens many\n"), "error: write genfens N");
 }

@@ -22,6 +22,7 @@ mod opponent;
 mod record;
 mod replay;
 mod scan;
+mod training;
 
 pub use casual::{Action, CasualGame, EngineTurn, Refusal};
 pub use main_line::Positions;
@@ -29,3 +30,4 @@ pub use opponent::Opponent;
 pub use record::GameFile;
 pub use replay::{LateMove, replay};
 pub use scan::{Counts, Finding, Scan, ScannedPart, Task, Totals};
+pub use training::Keep;

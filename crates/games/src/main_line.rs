@@ -1,6 +1,6 @@
 //! A game's main line, and what is made of that alone.
 
-use std::fmt::Write;
+use std::io::Write;
 
 use plyforge_movegen::{Move, Position};
 use plyforge_notation::pgn::{Marker, Visitor};
@@ -48,12 +48,12 @@ impl MainLine {
     }
 
     /// Adds a line of UCI moves to `text`, perhaps as a whole `position` command.
-    pub(crate) fn write_uci(&self, with_start: bool, text: &mut String) {
+    pub(crate) fn write_uci(&self, with_start: bool, text: &mut Vec<u8>) {
         let (start, mut gap) = (self.start, "");
         if with_start {
             let is_usual = start == Position::START;
             let place = if is_usual { "startpos".to_owned() } else { format!("fen {start}") };
-            text.extend(["position ", &place]);
+            let _ = write!(text, "position {place}");
             gap = " moves ";
         }
         for mv in &self.moves {
@@ -63,7 +63,7 @@ impl MainLine {
             };
             gap = " ";
         }
-        text.push('\n');
+        text.push(b'\n');
     }
 }
 

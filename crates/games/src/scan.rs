@@ -1,7 +1,7 @@
 //! Checking and converting a stream of PGN, a batch of games to a thread.
 
-use std::fmt::{self, Write};
-use std::io::BufRead;
+use std::fmt;
+use std::io::{BufRead, Write};
 use std::ops::AddAssign;
 
 use plyforge_movegen::Position;
@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use crate::in_order;
 use crate::main_line::{MainLine, Positions};
+use crate::training::{Keep, ScoredGame};
 
 /// Trying every language is slow, so only a batch's first bad games are tried.
 const GAMES_TRIED_IN_OTHER_LANGUAGES: u64 = 4;
@@ -51,6 +52,10 @@ pub enum Task {
     ToFen(Positions),
     /// The same, as EPD.
     ToEpd(Positions),
+    /// Its scored positions are written as lines of training data.
+    ToText(Keep),
+    /// It is written with its scores in viriformat.
+    ToViriformat,
 }
 
 /// What some games that follow one another came to.
@@ -63,7 +68,9 @@ pub struct ScannedPart {
     /// What is only odd.
     pub warnings: Vec<Finding>,
     /// The sound games, converted.
-    pub text: String,
+    pub output: Vec<u8>,
+    /// The sound games that give no training data: they lack scores or a result, or were not played out.
+    pub unusable: u64,
     /// For some of the bad games, each language in which they read cleanly.
     languages: Vec<Language>,
     omits_start: bool,
@@ -144,19 +151,27 @@ impl Task {
             }),
             Self::ToPgn { language, is_long } => {
                 let writer = Writer::default().language(language).long(is_long);
-                part.read(batch, writer, |writer, _, part| part.text += writer.text())
+                part.read(batch, writer, |writer, _, part| {
+                    part.output.extend(writer.text().as_bytes())
+                })
             }
             Self::ToUci { with_start } => part.read(batch, MainLine::default(), |line, _, part| {
-                line.write_uci(with_start, &mut part.text);
+                line.write_uci(with_start, &mut part.output);
                 part.omits_start |= !with_start && line.start != Position::START;
+            }),
+            Self::ToText(keep) => part.read(batch, ScoredGame::default(), |game, record, part| {
+                part.unusable += u64::from(!game.write_text(record.result, keep, &mut part.output));
+            }),
+            Self::ToViriformat => part.read(batch, ScoredGame::default(), |game, record, part| {
+                part.unusable += u64::from(!game.write_viriformat(record.result, &mut part.output));
             }),
             Self::ToFen(positions) | Self::ToEpd(positions) => {
                 part.read(batch, MainLine::default(), |line, record, part| {
                     let earlier = (positions == Positions::All).then(|| line.positions_played_in());
                     for position in earlier.into_iter().flatten().chain([record.end]) {
                         let _ = match self {
-                            Self::ToEpd(_) => writeln!(part.text, "{}", Epd::new(position)),
-                            _ => writeln!(part.text, "{position}"),
+                            Self::ToEpd(_) => writeln!(part.output, "{}", Epd::new(position)),
+                            _ => writeln!(part.output, "{position}"),
                         };
                     }
                 })

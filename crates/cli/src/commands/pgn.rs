@@ -1,10 +1,11 @@
 //! `plyforge pgn`.
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::anyhow;
-use plyforge_games::{Counts, Finding, Positions, Scan, ScannedPart, Task, Totals};
+use plyforge_games::{Counts, Finding, Keep, Positions, Scan, ScannedPart, Task, Totals};
 use plyforge_io::Input;
 use plyforge_notation::Language;
 use plyforge_notation::pgn::{Error, Settings};
@@ -67,7 +68,8 @@ Examples:
   plyforge pgn convert untidy.pgn --to pgn > tidy.pgn
   plyforge pgn convert games.pgn --to pgn --to-lang irish
   plyforge pgn convert games.pgn.gz --to uci --with-start
-  plyforge pgn convert openings.pgn --to epd --positions last > book.epd")]
+  plyforge pgn convert openings.pgn --to epd --positions last > book.epd
+  plyforge pgn convert match.pgn --to viriformat > games.vf")]
 struct ConvertArgs {
     #[command(flatten)]
     source: Source,
@@ -91,6 +93,10 @@ struct ConvertArgs {
     /// For fen and epd: which positions of the main line [default: last for fen, all for epd]
     #[arg(long, value_name = "WHICH")]
     positions: Option<Which>,
+
+    /// For text: also write these positions, which are left out as a rule
+    #[arg(long, value_name = "KINDS", value_delimiter = ',')]
+    keep: Vec<Noisy>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -103,6 +109,20 @@ enum Format {
     Fen,
     /// Every position of the main line
     Epd,
+    /// Training data from a match's scores: FEN | centipawns | result, both for White
+    Text,
+    /// The same as whole games, in the binary format that bullet reads
+    Viriformat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Noisy {
+    /// The side to move is in check
+    Checks,
+    /// The move played is a capture or a promotion
+    Captures,
+    /// The score is a mate's or a tablebase's
+    Mates,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -139,6 +159,8 @@ struct Tally {
     omitted: usize,
     /// Why each file that was not read to its end was not.
     unread: Vec<String>,
+    #[serde(skip)]
+    unusable: u64,
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
@@ -185,13 +207,25 @@ fn check(args: &CheckArgs) -> Result<Tally, Failure> {
 }
 
 fn convert(args: &ConvertArgs) -> Result<Tally, Failure> {
-    let tally = args.source.read(args.task()?, |part, _| {
+    let tally = args.source.read(args.task()?, |part, tally| {
         part.problems.iter().for_each(output::error);
-        output::print(part.text)
+        tally.unusable += part.unusable;
+        output::print_bytes(&part.output)
     })?;
+    let games = counted(tally.counts.games, "game");
     if let bad @ 1.. = tally.counts.games_with_errors {
-        let games = counted(tally.counts.games, "game");
         output::warn(format_args!("left out {} of {games}", grouped(bad)));
+    }
+    if let unusable @ 1.. = tally.unusable {
+        let message = format!(
+            "{} of {games} gave no training data; that takes scores such as {{+0.25/12}}, a result, \
+             and no loss on time or by forfeit",
+            grouped(unusable)
+        );
+        if unusable == tally.counts.games {
+            return Err(anyhow!(message)).bad_input();
+        }
+        output::warn(message);
     }
     Ok(tally)
 }
@@ -203,17 +237,25 @@ impl ConvertArgs {
             Which::Last => Positions::Last,
             Which::All => Positions::All,
         };
-        let (flag, formats) = match self.to {
-            Format::Uci | Format::Fen | Format::Epd if self.long => ("--long", "pgn"),
-            Format::Pgn | Format::Fen | Format::Epd if self.with_start => ("--with-start", "uci"),
-            Format::Pgn | Format::Uci if self.positions.is_some() => ("--positions", "fen or epd"),
-            Format::Pgn => return Ok(Task::ToPgn { language, is_long: self.long }),
-            _ if language != Language::English => ("--to-lang", "pgn"),
-            Format::Uci => return Ok(Task::ToUci { with_start: self.with_start }),
+        let [checks, captures, mates] =
+            [Noisy::Checks, Noisy::Captures, Noisy::Mates].map(|kind| self.keep.contains(&kind));
+        let (flag, needs) = match self.to {
+            to if self.long && to != Format::Pgn => ("--long", "--to pgn"),
+            to if language != Language::English && to != Format::Pgn => ("--to-lang", "--to pgn"),
+            to if self.with_start && to != Format::Uci => ("--with-start", "--to uci"),
+            to if !self.keep.is_empty() && to != Format::Text => ("--keep", "--to text"),
             Format::Fen => return Ok(Task::ToFen(positions(Which::Last))),
             Format::Epd => return Ok(Task::ToEpd(positions(Which::All))),
+            _ if self.positions.is_some() => ("--positions", "--to fen or epd"),
+            Format::Pgn => return Ok(Task::ToPgn { language, is_long: self.long }),
+            Format::Uci => return Ok(Task::ToUci { with_start: self.with_start }),
+            Format::Text => return Ok(Task::ToText(Keep { checks, captures, mates })),
+            Format::Viriformat if io::stdout().is_terminal() => {
+                ("--to viriformat", "a file or a pipe: add > games.vf")
+            }
+            Format::Viriformat => return Ok(Task::ToViriformat),
         };
-        Err(anyhow!("{flag} needs --to {formats}")).bad_input()
+        Err(anyhow!("{flag} needs {needs}")).bad_input()
     }
 }
 

@@ -37,6 +37,12 @@ pub(crate) fn print(text: impl Display) -> Result<(), Failure> {
     progress::suspend(|| write_all(UntilClosed, text)).context(CANNOT_WRITE).cannot_run()
 }
 
+/// As [`print()`], for what may not be text.
+pub(crate) fn print_bytes(bytes: &[u8]) -> Result<(), Failure> {
+    let write = || UntilClosed.write_all(bytes).and_then(|()| UntilClosed.flush());
+    progress::suspend(write).context(CANNOT_WRITE).cannot_run()
+}
+
 /// As [`print()`], and ends the line.
 pub(crate) fn line(text: impl Display) -> Result<(), Failure> {
     print(format_args!("{text}\n"))

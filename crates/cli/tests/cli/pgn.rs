@@ -1,8 +1,9 @@
 use std::fs;
+use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::{Ran, plyforge, plyforge_in, plyforge_reading};
+use crate::support::{PLYFORGE, Ran, plyforge, plyforge_in, plyforge_reading};
 
 const THREE_GAMES: &str = "\
 [Event \"A\"]
@@ -138,4 +139,37 @@ fn an_unreadable_file_is_bad_input_and_costs_no_other() {
         .complains("missing: ")
         .prints("[White \"Réti\"]");
     plyforge(["pgn", "check", "-"]).exits(0).complains("there is no game in it");
+}
+
+#[test]
+fn training_data_is_for_white_and_leaves_out_what_cannot_teach() {
+    let moves = "1. e4 {book} f5 {-0.90/9 0.1s} 2. Qh5+ {+0.50/9} g6 {-0.20/9} \
+                 3. exf5 {+M9/9} gxh5 {+8.00/9} 0-1";
+    let text = format!("{moves}\n[Termination \"time forfeit\"] {moves}\n");
+    let ran =
+        pgn(&text, "convert --to text").exits(0).complains("1 of 2 games gave no training data");
+    assert_eq!(
+        ran.stdout,
+        "\
+rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1 | 90 | 0.0
+rnbqkbnr/ppppp1pp/8/5p2/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2 | 50 | 0.0
+"
+    );
+    for (kinds, count) in [("checks", 3), ("captures", 3), ("checks,captures,mates", 5)] {
+        let kept = pgn(moves, &format!("convert --to text --keep {kinds}")).exits(0);
+        assert_eq!(kept.stdout.lines().count(), count, "{kinds}");
+    }
+    pgn("1. e4 e5 1-0", "convert --to viriformat").exits(2).complains("takes scores");
+    pgn(moves, "convert --to viriformat --keep mates").exits(2).complains("needs --to text");
+}
+
+#[test]
+fn the_output_is_never_added_to_the_input() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, "1. e4 *\n").unwrap();
+    let mut convert = Command::new(PLYFORGE);
+    convert.args(["pgn", "convert"]).arg(file.path());
+    convert.stdout(fs::File::options().append(true).open(&file).unwrap());
+    assert_eq!(convert.output().unwrap().status.code(), Some(2));
+    assert_eq!(fs::read_to_string(&file).unwrap(), "1. e4 *\n");
 }
