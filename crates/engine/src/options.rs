@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use plyforge_search::Network;
+use plyforge_search::{Network, TUNABLES, Tunable};
 use plyforge_tablebase::Tablebase;
 use plyforge_uci::protocol::{OptionKind, OptionSpec};
 
@@ -17,7 +17,7 @@ const LARGEST_CHECKED_TABLE: u64 = 16 << 20;
 const BUILT_IN: &str = "<built-in>";
 
 /// An option with a value that it takes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) enum Setting {
     Hash(usize),
     ClearHash,
@@ -34,6 +34,7 @@ pub(crate) enum Setting {
     EvalFile(Option<PathBuf>),
     /// The folders of the tablebases, if there are any.
     SyzygyPath(Option<String>),
+    Margin(&'static Tunable, i32),
 }
 
 /// An option's name, its kind, and the setting for a value. `true` is 1.
@@ -62,7 +63,14 @@ pub(crate) fn specs() -> impl Iterator<Item = OptionSpec> {
     let paths = [(EVAL_FILE, BUILT_IN), (SYZYGY_PATH, "<empty>")].map(|(name, default)| {
         OptionSpec::new(name, OptionKind::String { default: default.into() })
     });
-    declarations().into_iter().map(|(name, kind, _)| OptionSpec::new(name, kind)).chain(paths)
+    let margins = TUNABLES.iter().map(|margin| OptionSpec::new(margin.name, spin_of(margin)));
+    let own = declarations().into_iter().map(|(name, kind, _)| OptionSpec::new(name, kind));
+    own.chain(paths).chain(margins)
+}
+
+fn spin_of(Tunable { default, range, .. }: &Tunable) -> OptionKind {
+    let [default, min, max] = [default, range.start(), range.end()].map(|&value| value.into());
+    OptionKind::Spin { default, min, max }
 }
 
 /// Reads the parts of `setoption`, in any case of letters.
@@ -75,9 +83,16 @@ pub(crate) fn parse(name: &str, value: &str) -> Result<Setting, String> {
     if name.eq_ignore_ascii_case(SYZYGY_PATH) {
         return Ok(Setting::SyzygyPath(path.map(str::to_owned)));
     }
+    if let Some(margin) = TUNABLES.iter().find(|margin| margin.name.eq_ignore_ascii_case(name)) {
+        return Ok(Setting::Margin(margin, number(margin.name, &spin_of(margin), value)? as i32));
+    }
     let declared = declarations().into_iter().find(|(each, ..)| each.eq_ignore_ascii_case(name));
     let (name, kind, setting) = declared.ok_or_else(|| format!("there is no option {name:?}"))?;
-    let number = match kind {
+    number(name, &kind, value).map(setting)
+}
+
+fn number(name: &str, kind: &OptionKind, value: &str) -> Result<i64, String> {
+    let number = match *kind {
         OptionKind::Spin { min, max, .. } => (value.parse().ok())
             .filter(|number| (min..=max).contains(number))
             .ok_or_else(|| format!("a whole number from {min} to {max}")),
@@ -86,7 +101,7 @@ pub(crate) fn parse(name: &str, value: &str) -> Result<Setting, String> {
             .map_err(|_| "true or false".to_owned()),
         _ => Ok(0),
     };
-    number.map(setting).map_err(|wanted| format!("{name} takes {wanted}, not {value:?}"))
+    number.map_err(|wanted| format!("{name} takes {wanted}, not {value:?}"))
 }
 
 /// Reads the network that `EvalFile` names.

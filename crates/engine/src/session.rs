@@ -119,6 +119,7 @@ impl<'a> Session<'a> {
                 self.searcher.set_threads(count);
             }
             Setting::MultiPv(count) => self.preferences.lines = count,
+            Setting::Margin(margin, value) => margin.set(value),
             Setting::Ponder => {}
             Setting::MoveOverhead(ms) => self.preferences.overhead = Duration::from_millis(ms),
             Setting::Chess960(on) => self.chess960 = on,

@@ -35,14 +35,17 @@ mod statistics;
 mod syzygy;
 mod time;
 mod tt;
+mod tunable;
 mod worker;
 
 pub use depth::Depth;
 pub use evaluation::Evaluation;
 pub use mate::{MAX_MATE_MOVES, prove_mate};
+pub use params::TUNABLES;
 pub use plyforge_eval::{Network, NetworkError};
 pub use request::{Clock, Control, Limits, Line, Request, SearchResult};
 pub use score::Score;
 pub use searcher::Searcher;
 pub use statistics::Statistics;
 pub use tt::AllocationError;
+pub use tunable::Tunable;

@@ -2,7 +2,58 @@
 //!
 //! A change here changes the node signature: see `cargo xtask bench`.
 
+use crate::tunable::tunables;
 use crate::{Depth, Score};
+
+// What a tuner may set, with its default and its range. Margins are in centipawns.
+tunables! {
+    aspiration_base = 12, 4..=40;
+    /// A reduced move that turns out to lose this much loses another.
+    hindsight_loss = 110, 20..=250;
+    rfp_base = 15, 0..=100;
+    rfp_per_ply = 70, 25..=150;
+    null_move_lead_per_ply = 200, 60..=400;
+    probcut_base = 190, 100..=350;
+    probcut_improving = 50, 0..=100;
+    /// What a centipawn of the victim counts for against the history of a capture.
+    victim_weight = 24, 4..=48;
+    check_bonus = 6000, 0..=16000;
+    history_per_ply = 280, 100..=500;
+    history_offset = 180, 0..=400;
+    history_most = 2200, 800..=4000;
+    futility_base = 110, 20..=250;
+    futility_per_ply = 85, 30..=180;
+    noisy_futility_base = 160, 40..=350;
+    noisy_futility_per_ply = 130, 40..=280;
+    history_pruning_per_ply = 2500, 500..=6000;
+    quiet_see_per_ply = 22, 5..=60;
+    noisy_see_per_ply = 95, 30..=200;
+    double_extension_margin = 18, 4..=60;
+    /// Too near the horizon for that test, a refutation from so far behind is taken to be singular.
+    lone_refutation_margin = 25, 0..=80;
+    /// This and the other terms of LMR are in parts of a [`PLY`].
+    lmr_offset = 720, 0..=1500;
+    lmr_divisor = 320, 180..=600;
+    lmr_off_pv = 700, 0..=2000;
+    lmr_at_cut_node = 1200, 0..=2500;
+    lmr_not_improving = 600, 0..=1500;
+    lmr_tt_move_captures = 700, 0..=2000;
+    lmr_noisy = -1100, -2500..=0;
+    lmr_killer = -800, -2000..=0;
+    lmr_check = -1024, -2500..=0;
+    lmr_many_cutoffs = 800, 0..=2000;
+    /// For each centipawn by which the evaluation had to be corrected: it is not to be trusted there.
+    lmr_by_correction = -8, -20..=0;
+    lmr_history_divisor = 9, 4..=24;
+    /// A reduced move that beats the best so far by this much is searched again a ply deeper.
+    deeper_margin = 55, 20..=120;
+    /// One that beats it by less than this is searched again a ply less deep.
+    shallower_margin = 8, 0..=20;
+    /// A capture is not searched if even this much on top of what it wins would not reach alpha.
+    delta_margin = 160, 50..=350;
+    /// The same for one that wins nothing.
+    even_exchange_margin = 80, 0..=200;
+}
 
 // Time
 
@@ -35,7 +86,7 @@ pub(crate) const ASPIRATION_DEPTH: Depth = Depth(4);
 pub(crate) const ASPIRATION_MOST_REDUCTION: i32 = 3;
 
 pub(crate) fn aspiration_margin(previous: Score) -> Score {
-    Score(12 + previous.0.abs() / 32)
+    Score(aspiration_base() + previous.0.abs() / 32)
 }
 
 pub(crate) fn widen(margin: Score) -> Score {
@@ -76,15 +127,13 @@ pub(crate) fn correction_bonus(error: Score, depth: Depth) -> i32 {
 
 /// A move that was reduced by so many plies, and that turns out to gain, gets one back.
 pub(crate) const REGRETTED_REDUCTION: i32 = 3;
-/// A reduced move that turns out to lose this much loses another.
-pub(crate) const CONFIRMING_LOSS: Score = Score(110);
 
 // Pruning a whole node: reverse futility (RFP), null move (NMP), ProbCut and IIR
 
 pub(crate) const REVERSE_FUTILITY_DEPTH: Depth = Depth(9);
 
 pub(crate) fn reverse_futility_margin(depth: Depth, improving: bool) -> Score {
-    Score(15 + 70 * (depth.0 - i32::from(improving)))
+    Score(rfp_base() + rfp_per_ply() * (depth.0 - i32::from(improving)))
 }
 
 pub(crate) const NULL_MOVE_DEPTH: Depth = Depth(3);
@@ -92,7 +141,7 @@ pub(crate) const NULL_MOVE_DEPTH: Depth = Depth(3);
 pub(crate) const NULL_MOVE_VERIFICATION_DEPTH: Depth = Depth(12);
 
 pub(crate) fn null_move_reduction(depth: Depth, lead: Score) -> i32 {
-    4 + depth.0 / 4 + (lead.0 / 200).min(3)
+    4 + depth.0 / 4 + (lead.0 / null_move_lead_per_ply()).min(3)
 }
 
 /// For how many plies a verification goes without null moves.
@@ -104,7 +153,7 @@ pub(crate) const PROBCUT_DEPTH: Depth = Depth(5);
 pub(crate) const PROBCUT_REDUCTION: i32 = 3;
 
 pub(crate) fn probcut_margin(improving: bool) -> Score {
-    Score(190 - 50 * i32::from(improving))
+    Score(probcut_base() - probcut_improving() * i32::from(improving))
 }
 
 /// From this depth on, a node with no TT move is searched a ply less deep.
@@ -115,13 +164,10 @@ pub(crate) const IIR_DEPTH: Depth = Depth(4);
 /// By kind, for exchanges. The king is never taken.
 pub(crate) const PIECE_VALUES: [Score; 6] =
     [Score(100), Score(320), Score(320), Score(500), Score(960), Score(0)];
-/// What a centipawn of the victim counts for against the history of a capture.
-pub(crate) const VICTIM_WEIGHT: i32 = 24;
-pub(crate) const CHECK_BONUS: i32 = 6000;
 pub(crate) const HISTORY_LIMIT: i32 = 16_384;
 
 pub(crate) fn history_bonus(depth: Depth) -> i32 {
-    (280 * depth.0 - 180).min(2200)
+    (history_per_ply() * depth.0 - history_offset()).min(history_most())
 }
 
 /// For a quiet move that changed its side's evaluation by `gain`. Losing the turn costs a little.
@@ -142,28 +188,28 @@ pub(crate) const LATE_CHECK_DEPTH: Depth = Depth(3);
 pub(crate) const FUTILITY_DEPTH: Depth = Depth(8);
 
 pub(crate) fn futility_margin(reduced_depth: Depth) -> Score {
-    Score(110 + 85 * reduced_depth.0)
+    Score(futility_base() + futility_per_ply() * reduced_depth.0)
 }
 
 /// The same for a capture, on top of its victim.
 pub(crate) fn noisy_futility_margin(reduced_depth: Depth) -> Score {
-    Score(160 + 130 * reduced_depth.0)
+    Score(noisy_futility_base() + noisy_futility_per_ply() * reduced_depth.0)
 }
 
 pub(crate) const HISTORY_PRUNING_DEPTH: Depth = Depth(4);
 
 pub(crate) fn least_history(depth: Depth) -> i32 {
-    -1000 - 2500 * depth.0
+    -1000 - history_pruning_per_ply() * depth.0
 }
 
 /// The most material that a quiet move may lose and still be searched.
 pub(crate) fn quiet_see_margin(reduced_depth: Depth) -> Score {
-    Score(-22 * reduced_depth.0 * reduced_depth.0)
+    Score(-quiet_see_per_ply() * reduced_depth.0 * reduced_depth.0)
 }
 
 /// The same for a capture, a promotion or a check.
 pub(crate) fn noisy_see_margin(depth: Depth) -> Score {
-    Score(-95 * depth.0)
+    Score(-noisy_see_per_ply() * depth.0)
 }
 
 // Extensions
@@ -171,10 +217,7 @@ pub(crate) fn noisy_see_margin(depth: Depth) -> Score {
 pub(crate) const SINGULAR_DEPTH: Depth = Depth(6);
 /// The TT score may come from a search this much shallower.
 pub(crate) const SINGULAR_TT_SLACK: i32 = 3;
-pub(crate) const DOUBLE_EXTENSION_MARGIN: Score = Score(18);
 pub(crate) const MOST_DOUBLE_EXTENSIONS: u8 = 6;
-/// Too near the horizon for that test, a refutation from so far behind is taken to be singular.
-pub(crate) const LONE_REFUTATION_MARGIN: Score = Score(25);
 /// No move is extended further from the root than this many times the iteration's depth.
 pub(crate) const EXTENSION_REACH: usize = 2;
 
@@ -190,28 +233,13 @@ pub(crate) fn singular_depth(depth: Depth) -> Depth {
 
 pub(crate) const PLY: i32 = 1024;
 pub(crate) const LMR_DEPTH: Depth = Depth(2);
-pub(crate) const LMR_OFF_PV: i32 = 700;
-pub(crate) const LMR_AT_CUT_NODE: i32 = 1200;
-pub(crate) const LMR_NOT_IMPROVING: i32 = 600;
-pub(crate) const LMR_TT_MOVE_CAPTURES: i32 = 700;
-pub(crate) const LMR_NOISY: i32 = -1100;
-pub(crate) const LMR_KILLER: i32 = -800;
-pub(crate) const LMR_CHECK: i32 = -1024;
 /// Where more than so many of the replies' nodes have cut off, the next likely will too.
 pub(crate) const MANY_CUTOFFS: u8 = 2;
-pub(crate) const LMR_MANY_CUTOFFS: i32 = 800;
-/// For each centipawn by which the evaluation had to be corrected: it is not to be trusted there.
-pub(crate) const LMR_BY_CORRECTION: i32 = -8;
 pub(crate) const MOST_CORRECTION_COUNTED: i32 = 120;
-pub(crate) const HISTORY_PER_REDUCTION: i32 = 9;
-/// A reduced move that beats the best so far by this much is searched again a ply deeper.
-pub(crate) const DEEPER_MARGIN: Score = Score(55);
-/// One that beats it by less than this is searched again a ply less deep.
-pub(crate) const SHALLOWER_MARGIN: Score = Score(8);
 
 /// About 0.7 + ln(depth) × ln(move number) / 2.4 plies.
 pub(crate) fn lmr_base(depth: Depth, move_number: usize) -> i32 {
-    720 + LOG2[depth.plies().min(63) as usize] * LOG2[move_number.min(63)] / 320
+    lmr_offset() + LOG2[depth.plies().min(63) as usize] * LOG2[move_number.min(63)] / lmr_divisor()
 }
 
 /// Binary logarithms in 256ths, from integers alone, since platforms round their own differently.
@@ -225,10 +253,3 @@ static LOG2: [i32; 64] = {
     }
     table
 };
-
-// Quiescence
-
-/// A capture is not searched if even this much on top of what it wins would not reach alpha.
-pub(crate) const DELTA_MARGIN: Score = Score(160);
-/// The same for one that wins nothing.
-pub(crate) const EVEN_EXCHANGE_MARGIN: Score = Score(80);

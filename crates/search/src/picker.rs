@@ -3,7 +3,7 @@
 use plyforge_movegen::{Bitboard, Move, PieceKind, Position, attacks};
 
 use crate::history::{Context, History};
-use crate::params::{CHECK_BONUS, VICTIM_WEIGHT};
+use crate::params::{check_bonus, victim_weight};
 use crate::tt::TranspositionTable;
 use crate::{Score, see};
 
@@ -217,7 +217,7 @@ impl<'a> MovePicker<'a> {
     fn generate_noisy(&self, stack: &mut Vec<Candidate>, history: &History) {
         let position = self.position;
         stack.extend(position.captures_and_promotions().iter().map(|&mv| {
-            let gain = VICTIM_WEIGHT * see::gain(position, mv).0;
+            let gain = victim_weight() * see::gain(position, mv).0;
             // Other things being equal, the cheaper piece takes first.
             Candidate {
                 mv,
@@ -233,7 +233,7 @@ impl<'a> MovePicker<'a> {
             moves.retain(|mv| order.checks.is_direct_check(mv));
         }
         stack.extend(moves.iter().map(|&mv| {
-            let bonus = CHECK_BONUS * i32::from(order.checks.is_direct_check(mv));
+            let bonus = check_bonus() * i32::from(order.checks.is_direct_check(mv));
             Candidate { mv, priority: history.quiet(&order.context, mv) + bonus }
         }));
         self.line_up_best(stack);

@@ -22,7 +22,8 @@ impl<R: Recorder> Worker<'_, R> {
             if node.depth >= SINGULAR_DEPTH {
                 return self.singular_extension(node, entry.score);
             }
-            let is_behind = |evaluation| evaluation + LONE_REFUTATION_MARGIN <= node.window.alpha;
+            let is_behind =
+                |evaluation| evaluation + Score(lone_refutation_margin()) <= node.window.alpha;
             if node.kind == NodeType::Cut && node.evaluation.is_some_and(is_behind) {
                 return Ok(1);
             }
@@ -49,7 +50,7 @@ impl<R: Recorder> Worker<'_, R> {
 
         Ok(if second_best < near {
             let twice = node.kind != NodeType::Pv
-                && second_best < near - DOUBLE_EXTENSION_MARGIN
+                && second_best < near - Score(double_extension_margin())
                 && self.path.back(0).double_extensions < MOST_DOUBLE_EXTENSIONS;
             1 + i32::from(twice)
         } else if stored >= node.window.beta || node.kind == NodeType::Cut {

@@ -5,7 +5,7 @@ use plyforge_movegen::{Move, Position};
 
 use super::Worker;
 use super::node::{Best, NodeType, best_guess, tt_cutoff};
-use crate::params::{DELTA_MARGIN, EVEN_EXCHANGE_MARGIN};
+use crate::params::{delta_margin, even_exchange_margin};
 use crate::picker::{MovePicker, is_noisy};
 use crate::score::{Bound, Window};
 use crate::statistics::Recorder;
@@ -134,11 +134,11 @@ impl<R: Recorder> Worker<'_, R> {
 /// Delta pruning: the most that a capture can be hoped to score, if that does not beat `alpha`.
 #[inline(always)]
 fn falls_short(position: &Position, mv: Move, standing: Score, alpha: Score) -> Option<Score> {
-    let if_free = standing + see::gain(position, mv) + DELTA_MARGIN;
+    let if_free = standing + see::gain(position, mv) + Score(delta_margin());
     if if_free <= alpha {
         return Some(if_free);
     }
-    let needed = (alpha - standing - DELTA_MARGIN).max(Score(1));
-    let is_behind = standing + EVEN_EXCHANGE_MARGIN <= alpha;
+    let needed = (alpha - standing - Score(delta_margin())).max(Score(1));
+    let is_behind = standing + Score(even_exchange_margin()) <= alpha;
     (is_behind && !see::at_least(position, mv, needed)).then_some(alpha)
 }

@@ -39,8 +39,8 @@ impl<R: Recorder> Worker<'_, R> {
             score = -self.search(&next, narrow, reduced, NodeType::Cut)?;
             self.path.ahead(0).reduction = 0;
             if score > window.alpha && reduced < depth {
-                depth = depth + i32::from(score > best + DEEPER_MARGIN && !node.is_root)
-                    - i32::from(score < best + SHALLOWER_MARGIN && !node.is_root);
+                depth = depth + i32::from(score > best + Score(deeper_margin()) && !node.is_root)
+                    - i32::from(score < best + Score(shallower_margin()) && !node.is_root);
                 if reduced < depth {
                     score = -self.search(&next, narrow, depth, node.kind.reply())?;
                 }
@@ -64,7 +64,8 @@ impl<R: Recorder> Worker<'_, R> {
         let Some((before, now)) = before.zip(node.evaluation) else { return node.depth };
         let loss = before + now;
         let is_regretted = reduction >= REGRETTED_REDUCTION && loss < Score(0);
-        let is_confirmed = reduction > 0 && loss > CONFIRMING_LOSS && node.depth > Depth::ONE;
+        let is_confirmed =
+            reduction > 0 && loss > Score(hindsight_loss()) && node.depth > Depth::ONE;
         node.depth + i32::from(is_regretted) - i32::from(is_confirmed)
     }
 }
@@ -77,15 +78,15 @@ fn reduction(node: &Node<'_>, choice: &Choice, is_check: bool, reply_cutoffs: u8
     let correction =
         node.evaluation.map_or(0, |corrected| (corrected - node.raw_evaluation).0.abs());
     let parts = lmr_base(node.depth, choice.number)
-        + when(!node.tt_pv, LMR_OFF_PV)
-        + when(node.kind == NodeType::Cut, LMR_AT_CUT_NODE)
-        + when(!node.improving, LMR_NOT_IMPROVING)
-        + when(tt_move_captures && !choice.is_noisy, LMR_TT_MOVE_CAPTURES)
-        + when(choice.is_noisy, LMR_NOISY)
-        + when(choice.is_killer, LMR_KILLER)
-        + when(is_check, LMR_CHECK)
-        + when(reply_cutoffs > MANY_CUTOFFS, LMR_MANY_CUTOFFS)
-        + LMR_BY_CORRECTION * correction.min(MOST_CORRECTION_COUNTED)
-        - choice.history / HISTORY_PER_REDUCTION;
+        + when(!node.tt_pv, lmr_off_pv())
+        + when(node.kind == NodeType::Cut, lmr_at_cut_node())
+        + when(!node.improving, lmr_not_improving())
+        + when(tt_move_captures && !choice.is_noisy, lmr_tt_move_captures())
+        + when(choice.is_noisy, lmr_noisy())
+        + when(choice.is_killer, lmr_killer())
+        + when(is_check, lmr_check())
+        + when(reply_cutoffs > MANY_CUTOFFS, lmr_many_cutoffs())
+        + lmr_by_correction() * correction.min(MOST_CORRECTION_COUNTED)
+        - choice.history / lmr_history_divisor();
     parts / PLY
 }
