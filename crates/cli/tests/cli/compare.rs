@@ -7,7 +7,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::speed::{SUITE, assert_steady, mock};
-use crate::support::{ENGINE, Ran, plyforge, plyforge_in};
+use crate::support::{ENGINE, Ran, example, plyforge, plyforge_in};
 
 /// Limits so wide that no load keeps two stand-ins from passing.
 const LAX: [&str; 4] = ["--max-slowdown", "90", "--max-slowdown-changed", "90"];
@@ -125,8 +125,10 @@ fn an_engine_that_is_not_deterministic_is_noticed() {
 
 #[test]
 fn a_wrong_perft_fails_before_anything_is_timed() {
-    let ran = glance("", "perft=400", &[]).exits(1);
-    ran.prints("move generation is wrong").prints("and NEW gives 400").prints("plyforge verify");
+    let faulty = format!("'{}' uci king-shields-itself", example("faulty"));
+    let ran = plyforge(["compare", ENGINE, &faulty, "--no-moves", "--time", "1h"]).exits(1);
+    ran.prints("move generation is wrong").prints("plyforge verify --engine NEW --no-moves");
+    plyforge(["compare", ENGINE, &mock("perft=400")]).exits(1).prints("only BASE can count");
     settle("", "perft=400", &[&LAX[..], &["--no-perft"]].concat()).exits(0).prints("skipped");
 }
 
@@ -170,6 +172,6 @@ fn a_revision_without_a_build_is_pointed_at_the_flags() {
 
 #[test]
 fn perft_that_is_asked_for_in_a_given_way_must_be_answered() {
-    glance("", "", &["--perft-command", "perft"]).exits(3).complains("Unknown command");
-    glance("", "perft=400", &["--totals-only"]).exits(1).prints("--engine NEW --totals-only");
+    let ran = glance("", "", &["--perft-command", "perft"]).exits(3);
+    assert_eq!(ran.complains("Unknown command").stdout, "");
 }

@@ -249,7 +249,7 @@ impl Judgement {
         let (result, outcome, detail) = match (passed, failures.len()) {
             _ if self.comparison.settings.perft.is_none() => skipped("as --no-perft asks"),
             _ if broken.is_some() => ("wrong", Outcome::Failed, "only BASE can count".to_owned()),
-            _ if unusable.is_some() => skipped("neither engine's counts can be read"),
+            _ if unusable.is_some() => skipped("NEW's counts cannot be read, nor could BASE's"),
             (0, 0) => skipped("NEW has no perft command"),
             (_, 0) => ("right", Outcome::Passed, all),
             (_, wrong) => ("wrong", Outcome::Failed, format!("{wrong} of {all}")),

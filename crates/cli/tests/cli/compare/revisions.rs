@@ -72,6 +72,15 @@ fn two_commits_are_built_with_their_submodules_and_the_ignored_network() {
 }
 
 #[test]
+fn revisions_can_play_games() {
+    let games = ["--play", "--", "-each", "depth=1", "-rounds", "1"];
+    let project = project();
+    let mut command =
+        assert_cmd::Command::from_std(command(&project, ["HEAD~1", "."], "sh build.sh"));
+    assert_eq!(run(command.args(games)).exits(0).json()["match"]["games"], 2);
+}
+
+#[test]
 fn the_working_tree_is_built_as_it_stands() {
     let project = project();
     project.write("nodes", "3\n");
