@@ -15,7 +15,7 @@ pub struct Encounter {
     pub counts: Counts,
 }
 
-/// A player's strength against the mean of the rated players.
+/// A player's strength against an anchor's, or the mean of the rated players.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rating {
@@ -34,7 +34,8 @@ pub struct TooManyPlayers;
 ///
 /// A finite rating needs points both won and lost, so only the largest group that is linked in
 /// both directions is rated; the other players get `None`. The errors come from the observed
-/// spread of the results, so draws and paired openings narrow them.
+/// spread of the results, so draws and paired openings narrow them. Ratings and errors are
+/// counted from the player `anchor` if that one is rated, and otherwise from the mean.
 ///
 /// ```
 /// use plyforge_stats::{Counts, Encounter, rate};
@@ -42,12 +43,15 @@ pub struct TooManyPlayers;
 /// let ratings = rate(&[
 ///     Encounter { players: [0, 1], counts: Counts::Games([10, 30, 60]) },
 ///     Encounter { players: [1, 2], counts: Counts::Games([0, 0, 4]) },
-/// ])?;
+/// ], None)?;
 /// assert_eq!(ratings[0].map(|rating| rating.elo.round()), Some(95.0));
 /// assert_eq!(ratings[2], None);
 /// # Ok::<(), plyforge_stats::TooManyPlayers>(())
 /// ```
-pub fn rate(encounters: &[Encounter]) -> Result<Vec<Option<Rating>>, TooManyPlayers> {
+pub fn rate(
+    encounters: &[Encounter],
+    anchor: Option<usize>,
+) -> Result<Vec<Option<Rating>>, TooManyPlayers> {
     let players = match encounters.iter().flat_map(|encounter| encounter.players).max() {
         None => return Ok(Vec::new()),
         Some(MAX_PLAYERS..) => return Err(TooManyPlayers),
@@ -60,7 +64,8 @@ pub fn rate(encounters: &[Encounter]) -> Result<Vec<Option<Rating>>, TooManyPlay
     });
     let mut ratings = vec![None; players];
     if group.len() > 1 {
-        let fitted = fit(group.len(), &within_group.collect::<Vec<_>>());
+        let anchor = anchor.and_then(|player| group.binary_search(&player).ok());
+        let fitted = fit(group.len(), &within_group.collect::<Vec<_>>(), anchor);
         group.iter().zip(fitted).for_each(|(&player, rating)| ratings[player] = Some(rating));
     }
     Ok(ratings)
@@ -88,7 +93,7 @@ fn largest_linked_group(players: usize, encounters: &[Encounter]) -> Vec<usize> 
 }
 
 /// Newton's method, then a sandwich estimate of the variances.
-fn fit(players: usize, encounters: &[Encounter]) -> Vec<Rating> {
+fn fit(players: usize, encounters: &[Encounter], anchor: Option<usize>) -> Vec<Rating> {
     let mut elos = vec![0.0; players];
     let mut response = Matrix::new();
     for _ in 0..100 {
@@ -113,6 +118,11 @@ fn fit(players: usize, encounters: &[Encounter]) -> Vec<Rating> {
         if longest < 1e-7 {
             break;
         }
+    }
+    if let Some((origin, row)) = anchor.map(|anchor| (elos[anchor], response[anchor].clone())) {
+        elos.iter_mut().for_each(|elo| *elo -= origin);
+        let cells = response.iter_mut().flat_map(|other| other.iter_mut().zip(&row));
+        cells.for_each(|(cell, origin)| *cell -= origin);
     }
     let mut variances = vec![0.0; players];
     for &Encounter { players: [first, second], counts } in encounters {

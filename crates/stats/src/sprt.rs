@@ -34,7 +34,7 @@ struct Unchecked {
     beta: f64,
 }
 
-/// The scale of a test's hypotheses. As text, `normalized` or `logistic`.
+/// The scale of a test's hypotheses. As text, `normalized`, `logistic` or `bayesian`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -44,6 +44,9 @@ pub enum Model {
     Normalized,
     /// Ordinary Elo.
     Logistic,
+    /// BayesElo, whose scale depends on the draw rate of single games. Pairs do not tell that
+    /// rate, so give it [`Counts::Games`].
+    Bayesian,
 }
 
 /// What a finished test accepts.
@@ -72,7 +75,7 @@ pub enum SprtError {
     #[error("alpha ({0}) and beta ({1}) must be above 0 and sum to less than 1; 0.05 is usual")]
     ErrorRates(f64, f64),
     /// The text names no model.
-    #[error("the model {0:?} is not supported: use normalized or logistic")]
+    #[error("the model {0:?} is not supported: use normalized, logistic or bayesian")]
     UnknownModel(String),
 }
 
@@ -111,11 +114,14 @@ impl Sprt {
 
     /// The log-likelihood ratio of H1 to H0, each taken at its best fit to the counts.
     pub fn llr(&self, counts: &Counts) -> f64 {
+        if self.model == Model::Bayesian && draw_elo(counts).is_none() {
+            return 0.0;
+        }
         let (trials, sample) = counts.smoothed();
         let t_per_nelo = f64::from(counts.games_per_trial()).sqrt() / NELO_PER_DEVIATION;
         let [h0, h1] = self.elos.map(|elo| match self.model {
             Model::Normalized => sample.likeliest_with_t_value(elo * t_per_nelo),
-            Model::Logistic => sample.likeliest_with_mean(score_of_elo(elo)),
+            _ => sample.likeliest_with_mean(self.score(elo, counts)),
         });
         trials * sample.log_likelihood_ratio(&h0, &h1)
     }
@@ -139,12 +145,20 @@ impl Sprt {
         self.games_to_a_bound(llr, llr / counts.games().max(1) as f64, counts)
     }
 
+    /// A game's mean score at this difference, in a model that is not normalised.
+    fn score(&self, elo: f64, like: &Counts) -> f64 {
+        match draw_elo(like).filter(|_| self.model == Model::Bayesian) {
+            Some(draw) => (1.0 + score_of_elo(elo - draw) - score_of_elo(-elo - draw)) / 2.0,
+            None => score_of_elo(elo),
+        }
+    }
+
     /// The standard deviations by which a game's mean score exceeds one half, at this difference.
     fn t_value(&self, elo: f64, like: &Counts) -> f64 {
         let deviation = like.smoothed().1.deviation() * f64::from(like.games_per_trial()).sqrt();
         match self.model {
             Model::Normalized => elo / NELO_PER_DEVIATION,
-            Model::Logistic => (score_of_elo(elo) - 0.5) / deviation,
+            _ => (self.score(elo, like) - 0.5) / deviation,
         }
     }
 
@@ -167,6 +181,13 @@ impl Sprt {
     }
 }
 
+/// BayesElo's measure of the draw rate. It takes single games, some won and some lost.
+fn draw_elo(counts: &Counts) -> Option<f64> {
+    let Counts::Games([losses @ (1..), _, wins @ (1..)]) = *counts else { return None };
+    let odds_against = |games: u64| counts.games() as f64 / games as f64 - 1.0;
+    Some(200.0 * (odds_against(losses) * odds_against(wins)).log10())
+}
+
 impl TryFrom<Unchecked> for Sprt {
     type Error = SprtError;
 
@@ -180,7 +201,7 @@ impl Model {
     fn limit(self) -> f64 {
         match self {
             Self::Normalized => 230.0,
-            Self::Logistic => 1200.0,
+            Self::Logistic | Self::Bayesian => 1200.0,
         }
     }
 }
@@ -192,6 +213,7 @@ impl FromStr for Model {
         match text {
             "normalized" | "normalised" => Ok(Self::Normalized),
             "logistic" => Ok(Self::Logistic),
+            "bayesian" => Ok(Self::Bayesian),
             _ => Err(SprtError::UnknownModel(text.to_owned())),
         }
     }
@@ -202,6 +224,7 @@ impl fmt::Display for Model {
         f.pad(match self {
             Self::Normalized => "normalized",
             Self::Logistic => "logistic",
+            Self::Bayesian => "bayesian",
         })
     }
 }

@@ -136,7 +136,7 @@ fn simulate(test: &Sprt, truth: [f64; 5], random: &mut fastrand::Rng) -> (Hypoth
 #[test]
 fn two_players_share_their_difference_and_its_error() {
     let counts = Counts::Pairs([10789, 19328, 33806, 19402, 10543]);
-    let ratings = rate(&[Encounter { players: [0, 1], counts }]).unwrap();
+    let ratings = rate(&[Encounter { players: [0, 1], counts }], None).unwrap();
     let [first, second] = [0, 1].map(|player| ratings[player].unwrap());
     assert_near(first.elo - second.elo, -0.773_577, 1e-6);
     assert_near(first.error + second.error, 1.277_580, 1e-4);
@@ -147,7 +147,19 @@ fn ratings_follow_a_chain_and_leave_out_a_perfect_score() {
     let games = |players, counts| Encounter { players, counts: Counts::Games(counts) };
     let encounters =
         [games([0, 1], [0, 0, 9]), games([1, 2], [1, 0, 10]), games([3, 2], [10, 0, 1])];
-    let elos = rate(&encounters).unwrap().into_iter().map(|rating| Some(rating?.elo.round()));
+    let elos = rate(&encounters, None).unwrap().into_iter().map(|rating| Some(rating?.elo.round()));
     assert_eq!(elos.collect::<Vec<_>>(), [None, Some(400.0), Some(0.0), Some(-400.0)]);
-    assert!(rate(&[games([0, usize::MAX], [1, 1, 1])]).is_err());
+    assert!(rate(&[games([0, usize::MAX], [1, 1, 1])], None).is_err());
+}
+
+#[test]
+fn the_bayesian_model_gives_fastchesss_ratios() {
+    for (games, elos, llr) in [
+        ([68_526, 128_429, 68_965], [0.0, 2.0], -1.26),
+        ([21_484, 41_111, 21_629], [0.5, 2.5], -1.13),
+    ] {
+        let test = Sprt::new(Model::Bayesian, elos, 0.05, 0.05).unwrap();
+        assert!((test.llr(&Counts::Games(games)) - llr).abs() < 0.01);
+        assert_eq!(test.llr(&Counts::Games([0, 9, 9])), 0.0);
+    }
 }

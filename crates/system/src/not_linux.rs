@@ -29,6 +29,14 @@ impl OneCore {
         None
     }
 
+    pub fn among(_cores: &[usize]) -> Option<Self> {
+        None
+    }
+
+    pub fn allowed() -> Vec<usize> {
+        Vec::new()
+    }
+
     pub fn take_turns_with(self, _processes: &[u32]) -> Self {
         self
     }

@@ -9,6 +9,7 @@
 //! | `score`, `pv` | what it reports with each move |
 //! | `fault` | `crash`, `hang`, `chatter`, `flood`, `illegal`, `twice`, `late`, `ponder`, `unready` or `mute` |
 //! | `at` | the search, from one, in which the fault comes; by default the first |
+//! | `option` | one more option that it declares. With `Ponder`, it expects the next of its `moves` |
 //! | `lock` | a file that it keeps locked for as long as it lives |
 //! | `farewell` | a file that it writes a little after `quit` |
 
@@ -64,7 +65,9 @@ impl Puppet {
                  option name Threads type spin default 1 min 1 max 8\n\
                  option name EvalFile type string default <empty>\n\
                  option name UCI_Chess960 type check default false\n\
-                 uciok"
+                 option name {} type check default false\n\
+                 uciok",
+                self.setting("option").unwrap_or("Idle")
             ),
             Command::NewGame if self.setting("fault") == Some("unready") => hang(""),
             Command::IsReady => println!("readyok"),
@@ -75,8 +78,11 @@ impl Puppet {
                     self.position.play(self.position.find_uci(uci).ok_or("an illegal move")?)?;
                 }
             }
+            Command::Go(go) if go.ponder => self.is_pondering = true,
             Command::Go(_) => self.search()?,
-            Command::Stop if std::mem::take(&mut self.is_pondering) => self.answer(),
+            Command::Stop | Command::PonderHit if std::mem::take(&mut self.is_pondering) => {
+                self.answer()
+            }
             _ => {}
         }
         Ok(())
@@ -116,12 +122,15 @@ impl Puppet {
     fn answer(&self) {
         let best = self.best_move();
         let pv = self.setting("pv").map_or_else(|| best.clone(), |pv| pv.replace(',', " "));
+        let expected = self.setting("moves").and_then(|moves| moves.split(',').nth(self.ply + 1));
+        let expected = expected.filter(|_| self.setting("option") == Some("Ponder"));
+        let ponder = expected.map(|text| format!(" ponder {text}")).unwrap_or_default();
         let score = self.setting("score").unwrap_or("68");
         println!(
             "info string pgncomment {{ply {}}}\n\
              info depth 7 seldepth 6 score cp {score} nodes 2001 pv {pv}\n\
              info depth 8 score cp 9999 lowerbound\n\
-             bestmove {best}",
+             bestmove {best}{ponder}",
             self.ply
         );
     }

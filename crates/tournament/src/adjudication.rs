@@ -1,7 +1,10 @@
-//! Ending games on the engines' word.
+//! Ending games on the engines' word, or the tablebases'.
+
+use std::path::PathBuf;
 
 use plyforge_movegen::{Color, Position};
 use plyforge_rules::GameResult;
+use plyforge_tablebase::{Tablebase, Wdl};
 use plyforge_uci::protocol::Score;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +45,50 @@ pub struct ResignRule {
     pub score: u32,
     /// Whether the opponent must see itself as far ahead for as long.
     pub is_two_sided: bool,
+}
+
+/// A game ends as soon as Syzygy tablebases know its result. The default is never.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct TablebaseRule {
+    /// Where the tables are.
+    pub folders: Vec<PathBuf>,
+    /// The most pieces, if fewer than the tables have.
+    pub max_pieces: Option<u32>,
+    /// Whether a win counts even if the fifty-move rule would spoil it.
+    pub ignores_fifty_moves: bool,
+    /// Whether won games are played on.
+    pub leaves_wins: bool,
+    /// Whether drawn games are.
+    pub leaves_draws: bool,
+}
+
+impl TablebaseRule {
+    /// It rules only when the fifty moves have just begun. The tables of wins and losses are then
+    /// exact by themselves, and a game comes within them by such a move, a capture.
+    pub(crate) fn ruling(
+        &self,
+        tables: &Tablebase,
+        position: &Position,
+    ) -> Result<Option<(GameResult, Ending)>, plyforge_tablebase::Error> {
+        let pieces = position.board().occupied().len() as u32;
+        let is_few = tables.covers(position) && self.max_pieces.is_none_or(|most| pieces <= most);
+        if position.halfmove_clock() > 0 || !is_few {
+            return Ok(None);
+        }
+        let us = position.side_to_move();
+        let winner = match (tables.wdl(position)?, self.ignores_fifty_moves) {
+            (Wdl::Win, _) | (Wdl::CursedWin, true) => us,
+            (Wdl::Loss, _) | (Wdl::BlessedLoss, true) => !us,
+            _ => {
+                return Ok(
+                    (!self.leaves_draws).then_some((GameResult::Draw, Ending::TablebaseDraw))
+                );
+            }
+        };
+        Ok((!self.leaves_wins).then_some((GameResult::win_for(winner), Ending::TablebaseWin)))
+    }
 }
 
 /// Follows the scores of one game.

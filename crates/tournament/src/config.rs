@@ -3,17 +3,21 @@
 //! Every struct here takes its default for a field that a stored one lacks, so a new setting
 //! needs no migration as long as its default is to do as before.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use plyforge_io::{ClaimError, Claims, FileKind};
 use plyforge_notation::{Epd, looks_like_fen};
 use plyforge_rules::TimeControl;
-use plyforge_stats::{MAX_PLAYERS, Sprt};
+use plyforge_stats::{MAX_PLAYERS, Model, Sprt};
+use plyforge_system::OneCore;
 use plyforge_uci::{Launch, Log};
 use serde::{Deserialize, Serialize};
 
-use crate::{Adjudication, Error, Format, OpeningsConfig, PgnStyle, Schedule};
+use crate::{
+    Adjudication, Anchor, Error, Format, OpeningsConfig, PgnStyle, Schedule, TablebaseRule,
+};
 
 /// A match or a tournament.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -30,12 +34,16 @@ pub struct MatchConfig {
     pub openings: OpeningsConfig,
     /// When a game ends on the engines' word.
     pub adjudication: Adjudication,
+    /// When a game ends on the tablebases' word.
+    pub tablebases: TablebaseRule,
     /// The test that ends a match of two engines.
     pub sprt: Option<Sprt>,
     /// Whether single games are the trials of the statistics, even if they come in pairs.
     pub is_trinomial: bool,
     /// How many games are played at once.
     pub concurrency: usize,
+    /// The cores among which games are shared out, if they are pinned. None given is all.
+    pub affinity: Option<Vec<usize>>,
     /// Whether more games than cores are meant, and need no warning.
     pub forces_concurrency: bool,
     /// Whether play goes on, with a new process, after an engine crashes, hangs or floods.
@@ -56,6 +64,8 @@ pub struct MatchConfig {
     pub epd: Option<OutputFile>,
     /// The file of warnings, and perhaps of the whole exchange.
     pub log: Option<LogFile>,
+    /// Whether the whole exchange with the engines goes to standard error.
+    pub shows_exchange: bool,
     /// The folder of the commands that led to each fault, if not `plyforge-faults`.
     pub faults: Option<PathBuf>,
     /// How results are shown.
@@ -75,7 +85,11 @@ pub struct EngineConfig {
     pub arguments: Vec<String>,
     /// Where it runs, if not in the match's folder.
     pub dir: Option<PathBuf>,
-    /// Options that it must have. A button is pressed unless its value is `false`.
+    /// Lines that it is sent before `uci`.
+    pub greeting: Vec<String>,
+    /// The file to which its standard error is added.
+    pub stderr: Option<PathBuf>,
+    /// Options that it is given. A button is pressed unless its value is `false`.
     pub options: Vec<(String, String)>,
     /// Options that are set first, and only if it has them.
     pub default_options: Vec<(String, String)>,
@@ -90,6 +104,16 @@ pub struct EngineConfig {
     pub depth: Option<u32>,
     /// Whether it is started afresh for each game.
     pub restarts: bool,
+    /// Whether it thinks on its opponent's time, if it can.
+    pub ponders: bool,
+    /// Whether its scores are for White, and not for the side to move.
+    pub scores_for_white: bool,
+    /// A Polyglot book, from which it moves without thinking.
+    pub book: Option<PathBuf>,
+    /// The last move number at which it does.
+    pub book_depth: Option<u32>,
+    /// How many times the match's [`Timeouts`] it gets.
+    pub timeout_scale: f64,
 }
 
 /// How long an engine may take when no clock runs.
@@ -127,6 +151,8 @@ pub struct LogFile {
     pub level: LogLevel,
     /// Whether it holds every line to and from the engines.
     pub has_exchange: bool,
+    /// Whether each run writes a file of its own, named after the time, with gzip.
+    pub is_compressed: bool,
 }
 
 /// Each level includes those before it.
@@ -155,10 +181,41 @@ pub struct Reporting {
     pub rating_interval: u64,
     /// The games between one of cutechess-cli's score lines and the next; zero is never.
     pub score_interval: u64,
+    /// The games between one count of each engine's outcomes and the next; zero is never.
+    pub outcome_interval: u64,
+    /// The columns of a tournament's table, if not fastchess's.
+    pub columns: Vec<Column>,
+    /// The engine from which ratings are counted, unless they average zero.
+    pub anchor: Option<Anchor>,
+    /// Whether the PGN file's CRC-32 follows each game.
+    pub shows_crc: bool,
+    /// Whether the time that answers took to arrive follows each game.
+    pub shows_latency: bool,
     /// Whether a testing framework reads the lines, and needs them plain.
     pub is_test_env: bool,
     /// Whether a terminal gets only the live line and the result.
     pub is_brief: bool,
+}
+
+/// A column of a tournament's table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "each is named after its heading")]
+pub enum Column {
+    Rank,
+    Name,
+    Elo,
+    Error,
+    NElo,
+    NEloError,
+    Games,
+    Wins,
+    Losses,
+    Draws,
+    Points,
+    Score,
+    DrawRatio,
+    Pairs,
 }
 
 /// An engine that is told how long to think must overrun by the time its answer takes to arrive.
@@ -170,6 +227,8 @@ const PGN: FileKind = FileKind::new("PGN", |head| {
 });
 const EPD: FileKind =
     FileKind::new("EPD", |head| Epd::lines(head).take(2).any(|(_, line)| looks_like_fen(line)));
+/// An engine may print anything, and it is only ever added.
+const ANY_TEXT: FileKind = FileKind::new("text", |head| !head.contains('\0'));
 const LOG: FileKind = FileKind::new("a log of engines", Log::recognises);
 
 impl MatchConfig {
@@ -180,7 +239,9 @@ impl MatchConfig {
 
     /// Whether results are counted in pairs.
     pub fn counts_pairs(&self) -> bool {
-        !self.is_trinomial && !self.reporting.is_cutechess && self.format.is_paired()
+        let is_bayesian = self.sprt.is_some_and(|test| test.model() == Model::Bayesian);
+        !(self.is_trinomial || self.reporting.is_cutechess || is_bayesian)
+            && self.format.is_paired()
     }
 
     /// Where one of its paths leads.
@@ -193,7 +254,10 @@ impl MatchConfig {
         let launch = Launch::new(&engine.program).args(&engine.arguments);
         let dir = engine.dir.as_ref().map_or(self.folder.clone(), |dir| self.folder.join(dir));
         let launch = if dir == Path::new("") { launch } else { launch.dir(dir) };
-        launch.label(&engine.name).timeout(self.timeouts.startup)
+        launch
+            .label(&engine.name)
+            .greeting(&engine.greeting)
+            .timeout(engine.scaled(self.timeouts.startup))
     }
 
     /// Its PGN file and its EPD file.
@@ -201,18 +265,19 @@ impl MatchConfig {
         [&self.pgn, &self.epd].map(|file| Some(self.path(&file.as_ref()?.path)))
     }
 
-    /// Its book, and its engines' programs and the files that they are given.
+    /// Its books, and its engines' programs and the files that they are given.
     pub fn input_files(&self) -> Vec<PathBuf> {
-        let book = self.openings.file.iter().map(|file| self.path(file));
-        self.engines.iter().flat_map(|engine| self.files_of(engine)).chain(book).collect()
+        self.engines.iter().flat_map(|engine| self.files_of(engine)).chain(self.books()).collect()
     }
 
     /// Claims the files that it reads, runs and writes, but for its page and its journal.
     pub fn claim_files(&self, claims: &mut Claims) -> Result<(), ClaimError> {
-        self.openings.file.iter().try_for_each(|file| claims.input(&self.path(file)))?;
+        self.books().try_for_each(|file| claims.input(&file))?;
         let mut engine_files = self.engines.iter().flat_map(|engine| self.files_of(engine));
         engine_files.try_for_each(|file| claims.engine(&file))?;
-        let log = self.log.as_ref().map(|log| &log.file);
+        let stderr = BTreeSet::from_iter(self.engines.iter().flat_map(|engine| &engine.stderr));
+        stderr.iter().try_for_each(|file| claims.output("stderr=", &self.path(file), ANY_TEXT))?;
+        let log = self.log.as_ref().filter(|log| !log.is_compressed).map(|log| &log.file);
         let outputs = [
             ("-pgnout", self.pgn.as_ref(), PGN),
             ("-epdout", self.epd.as_ref(), EPD),
@@ -245,6 +310,24 @@ impl MatchConfig {
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
+    /// The cores among which games are shared out, if that is asked for and can be done.
+    pub(crate) fn pinned_cores(&self) -> Option<Vec<usize>> {
+        let (wanted, mut cores) = (self.affinity.as_ref()?, OneCore::allowed());
+        cores.retain(|core| wanted.is_empty() || wanted.contains(core));
+        (!cores.is_empty()).then_some(cores)
+    }
+
+    /// Only one engine thinks at a time, unless one ponders.
+    pub(crate) fn cores_per_game(&self) -> usize {
+        let threads = self.engines.iter().map(EngineConfig::threads).fold(1, usize::max);
+        threads.saturating_mul(if self.engines.iter().any(|engine| engine.ponders) { 2 } else { 1 })
+    }
+
+    fn books(&self) -> impl Iterator<Item = PathBuf> {
+        let own = self.engines.iter().flat_map(|engine| &engine.book);
+        own.chain(&self.openings.file).map(|file| self.path(file))
+    }
+
     pub(crate) fn files_of(&self, engine: &EngineConfig) -> Vec<PathBuf> {
         let with_option =
             |launch: Launch, (name, value): &(String, String)| launch.option(name, value);
@@ -265,6 +348,10 @@ impl MatchConfig {
             format!("-sprt compares two engines, and there are {engines}")
         } else if let Some(at) = self.engines.iter().position(is_unbounded) {
             format!("engine {}: it has no limit; give tc=, st=, nodes= or depth=", at + 1)
+        } else if let Some(Anchor { name, .. }) = &self.reporting.anchor
+            && self.engines.iter().all(|engine| engine.name != *name)
+        {
+            format!("--anchor: no engine is called {name}")
         } else {
             return self.format.check(engines).and(self.openings.check()).map_err(Error::Flags);
         };
@@ -273,7 +360,7 @@ impl MatchConfig {
 
     /// The settings that shape each game, by name. Games add up only if these agree, as must the
     /// openings and the engines' files.
-    pub fn aspects(&self) -> [(&'static str, String); 5] {
+    pub fn aspects(&self) -> [(&'static str, String); 7] {
         let each = |describe: &dyn Fn(&EngineConfig) -> String| {
             self.engines.iter().map(describe).collect::<Vec<_>>().join("; ")
         };
@@ -285,7 +372,18 @@ impl MatchConfig {
             ("engines", each(&|engine| format!("{} is {}", engine.name, self.launch(engine)))),
             ("options", each(&options)),
             ("limits", each(&EngineConfig::limits)),
+            (
+                "ways of playing",
+                each(&|engine| {
+                    let EngineConfig { greeting, ponders, scores_for_white, book_depth, .. } =
+                        engine;
+                    format!(
+                        "{greeting:?}, ponder {ponders}, whitepov {scores_for_white}, book {book_depth:?}"
+                    )
+                }),
+            ),
             ("pairings", self.schedule().to_string()),
+            ("tablebase rules", serde_json::json!(self.tablebases).to_string()),
             ("adjudication rules", serde_json::json!(self.adjudication).to_string()),
         ]
     }
@@ -311,6 +409,16 @@ impl EngineConfig {
         option.map(|(_, value)| value.as_str())
     }
 
+    /// The time that it gets where others get `timeout`.
+    pub(crate) fn scaled(&self, timeout: Duration) -> Duration {
+        Duration::try_from_secs_f64(timeout.as_secs_f64() * self.timeout_scale).unwrap_or(timeout)
+    }
+
+    /// The threads that it is told to use.
+    pub(crate) fn threads(&self) -> usize {
+        self.option("Threads").and_then(|threads| threads.parse().ok()).unwrap_or(1).max(1)
+    }
+
     pub(crate) fn margin(&self) -> Duration {
         let usual = self.time_control.move_time().map(|_| KIND_MARGIN);
         self.time_margin.or(usual).unwrap_or_default()
@@ -324,6 +432,8 @@ impl Default for EngineConfig {
             program: PathBuf::new(),
             arguments: Vec::new(),
             dir: None,
+            greeting: Vec::new(),
+            stderr: None,
             options: Vec::new(),
             default_options: Vec::new(),
             time_control: TimeControl::UNLIMITED,
@@ -331,6 +441,11 @@ impl Default for EngineConfig {
             nodes: None,
             depth: None,
             restarts: false,
+            ponders: false,
+            scores_for_white: false,
+            book: None,
+            book_depth: None,
+            timeout_scale: 1.0,
         }
     }
 }
@@ -360,6 +475,11 @@ impl Default for Reporting {
             is_cutechess: false,
             rating_interval: 10,
             score_interval: 1,
+            outcome_interval: 0,
+            columns: Vec::new(),
+            anchor: None,
+            shows_crc: false,
+            shows_latency: false,
             is_test_env: false,
             is_brief: false,
         }

@@ -28,6 +28,10 @@ pub enum Ending {
     AdjudicatedWin,
     /// A [`DrawRule`](super::DrawRule).
     AdjudicatedDraw,
+    /// The tablebases, which show a win.
+    TablebaseWin,
+    /// The tablebases, which show a draw.
+    TablebaseDraw,
     /// The most moves that a game may have.
     MoveLimit,
     /// A flag fell.
@@ -76,6 +80,7 @@ impl Ending {
     pub(crate) fn termination(self) -> &'static str {
         match self {
             Self::AdjudicatedWin | Self::AdjudicatedDraw | Self::MoveLimit => "adjudication",
+            Self::TablebaseWin | Self::TablebaseDraw => "adjudication",
             Self::Timeout => "time forfeit",
             Self::IllegalMove => "illegal move",
             Self::Crash | Self::Hang | Self::Flood => "abandoned",
@@ -95,6 +100,8 @@ impl Ending {
             Self::FiftyMoves => "Draw by fifty moves rule".into(),
             Self::AdjudicatedWin => format!("{side} wins by adjudication"),
             Self::AdjudicatedDraw | Self::MoveLimit => "Draw by adjudication".into(),
+            Self::TablebaseWin => format!("{side} wins by adjudication: SyzygyTB"),
+            Self::TablebaseDraw => "Draw by adjudication: SyzygyTB".into(),
             Self::Timeout if result == GameResult::Draw => {
                 "Draw by timeout vs insufficient mating material".into()
             }
@@ -118,6 +125,8 @@ impl fmt::Display for Ending {
             Self::FiftyMoves => "fifty moves",
             Self::AdjudicatedWin => "adjudicated win",
             Self::AdjudicatedDraw => "adjudicated draw",
+            Self::TablebaseWin => "tablebase win",
+            Self::TablebaseDraw => "tablebase draw",
             Self::MoveLimit => "move limit",
             Self::Timeout => "flag fall",
             Self::IllegalMove => "illegal move",

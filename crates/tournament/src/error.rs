@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use plyforge_uci::{Change, printable};
+use plyforge_uci::{Change, ErrorKind, printable};
 
 /// Why a match did not begin, or did not run to its end.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +18,9 @@ pub enum Error {
     /// The book is bad. Each line of the text names the file, a place and a cause.
     #[error("{0}")]
     Book(String),
+    /// The tablebases cannot be opened, or one is damaged.
+    #[error("-tb: {0}")]
+    Tablebase(plyforge_tablebase::Error),
     /// There is no saved match, or there are several.
     #[error("{0}")]
     WhichMatch(String),
@@ -36,6 +39,9 @@ pub enum Error {
     /// The engine with this name did not start or take its options, or could not be logged.
     #[error("engine {}: {}", printable(.0), .1)]
     Engine(String, plyforge_uci::Error),
+    /// The engine with this name lacks this option, as do all the others. It has those of the list.
+    #[error("engine {} has no option `{}`; it declares {}", printable(.0), printable(.1), .2)]
+    NoSuchOption(String, String, String),
     /// The engine with this name is not the one that played the earlier games.
     #[error(
         "engine {} is not the one that played the earlier games: {}; restore it to go on, or \
@@ -117,6 +123,14 @@ impl Error {
     /// Whether the match found an engine at fault, and stopped for that.
     pub fn is_fault(&self) -> bool {
         matches!(self, Self::Fault(..) | Self::Strict)
+    }
+
+    pub(crate) fn of_engine(name: &str, error: plyforge_uci::Error) -> Self {
+        match error.kind() {
+            ErrorKind::Interrupted => Self::Interrupted,
+            ErrorKind::Changed(change) => Self::EngineChanged(name.to_owned(), change.clone()),
+            _ => Self::Engine(name.to_owned(), error),
+        }
     }
 
     pub(crate) fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {

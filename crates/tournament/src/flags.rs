@@ -3,24 +3,36 @@
 //! Each flag is read once, into a change to a [`MatchConfig`]. The changes are then made to the
 //! defaults of the long or the short form, or to a saved match.
 
+/// The change that gives a field a value, which is read here and now.
+macro_rules! change {
+    ($type:ty: $($field:ident).+ = $value:expr) => {{
+        let value = $value;
+        Box::new(move |target: &mut $type| {
+            target.$($field).+ = Clone::clone(&value);
+            Ok(())
+        }) as Change<$type>
+    }};
+}
+
 mod defaults;
+mod engines;
 mod words;
 
 use std::fmt;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use plyforge_rules::TimeControl;
 use plyforge_stats::{Model, Sprt};
 use plyforge_uci::{Launch, Log};
 use regex_lite::Regex;
 
 use self::defaults::{clock, complete, finish_short_form, short_form, split_commands};
+pub use self::engines::configured_engines;
 use self::words::{Value, Words, is_flag, unknown_key};
 use crate::journal::is_journal;
 use crate::{
-    Detail, DrawRule, EngineConfig, Error, LinePattern, LogFile, LogLevel, MatchConfig, Notation,
-    OpeningFormat, OutputFile, ResignRule, cores,
+    Anchor, Column, Detail, DrawRule, EngineConfig, Error, LinePattern, LogFile, LogLevel,
+    MatchConfig, Notation, OpeningFormat, OutputFile, Policy, ResignRule, cores,
 };
 
 /// A command line of `plyforge match`.
@@ -61,17 +73,6 @@ pub(crate) struct Saving {
 }
 
 type Change<T> = Box<dyn Fn(&mut T) -> Result<()> + Send + Sync>;
-
-/// The change that gives a field a value, which is read here and now.
-macro_rules! change {
-    ($type:ty: $($field:ident).+ = $value:expr) => {{
-        let value = $value;
-        Box::new(move |target: &mut $type| {
-            target.$($field).+ = Clone::clone(&value);
-            Ok(())
-        }) as Change<$type>
-    }};
-}
 
 /// Adds the change of one of the match's fields to some [`Flags`].
 macro_rules! set {
@@ -202,10 +203,12 @@ impl Flags {
         match flag {
             "-engine" => {
                 let mut engine = EngineConfig::default();
-                words.pairs(|key, value| engine_key(key, value)?(&mut engine))?;
+                engines::keys(words, &self.folder)?
+                    .iter()
+                    .try_for_each(|change| change(&mut engine))?;
                 self.listed.push(engine);
             }
-            "-each" => words.pairs(|key, value| self.take_for_each(key, value))?,
+            "-each" => self.for_each.extend(engines::keys(words, &self.folder)?),
             "--tc" | "--nodes" | "--depth" | "--dir" => {
                 self.take_for_each(&flag[2..], words.value()?)?;
             }
@@ -243,10 +246,13 @@ impl Flags {
             }
             "-concurrency" | "--threads" => set!(self: concurrency = concurrency(words.value()?)?),
             "-force-concurrency" => set!(self: forces_concurrency = true),
+            "-use-affinity" => set!(self: affinity = Some(core_list(words)?)),
             "-recover" => set!(self: recovers = true),
             "-wait" => set!(self: wait = words.value()?.milliseconds()?),
 
             "-openings" => words.pairs(|key, value| self.take_openings_key(key, value))?,
+            // A book is always read whole.
+            "-bookmode" => words.value()?.choice(&[("ram", ()), ("disk", ())])?,
             "-srand" | "--seed" => set!(self: openings.seed = words.value()?.number::<u64>()?),
             "-variant" => {
                 let variants = [("standard", false), ("fischerandom", true), ("chess960", true)];
@@ -257,12 +263,30 @@ impl Flags {
 
             "-sprt" => set!(self: sprt = Some(sprt(words)?)),
             "-draw" => set!(self: adjudication.draw = Some(draw_rule(words)?)),
-            "-resign" => set!(self: adjudication.resign = Some(resign_rule(words)?)),
+            "-resign" => set!(self: adjudication.resign = resign_rule(words)?),
             "-maxmoves" => set!(self: adjudication.max_moves = words.value()?.limit::<u32>()?),
             "-check-mate-pvs" => set!(self: checks_mate_pvs = true),
             "-strict" => set!(self: is_strict = true),
-            "-tb" | "-tbpieces" | "-tbignore50" | "-tbadjudicate" => {
-                bail!("tablebase adjudication is not supported; use -resign and -draw instead")
+            "-tb" => {
+                // cutechess-cli parts them with semicolons on every system.
+                let list: String = words.value()?.text()?;
+                let folders = Vec::from_iter(list.split(';').flat_map(std::env::split_paths));
+                self.change(move |config| {
+                    config.tablebases.folders =
+                        folders.iter().map(|it| placed(it, config)).collect();
+                });
+            }
+            "-tbpieces" => set!(self: tablebases.max_pieces = words.value()?.limit::<u32>()?),
+            "-tbignore50" => set!(self: tablebases.ignores_fifty_moves = true),
+            "-tbadjudicate" => {
+                let kinds = [
+                    ("BOTH", (false, false)),
+                    ("WIN_LOSS", (false, true)),
+                    ("DRAW", (true, false)),
+                ];
+                let (leaves_wins, leaves_draws) = words.value()?.choice(&kinds)?;
+                set!(self: tablebases.leaves_wins = leaves_wins);
+                set!(self: tablebases.leaves_draws = leaves_draws);
             }
             _ => self.take_output(flag, words)?,
         }
@@ -301,11 +325,26 @@ impl Flags {
             "-scoreinterval" => {
                 set!(self: reporting.score_interval = words.value()?.number::<u64>()?)
             }
+            "-outcomeinterval" => {
+                set!(self: reporting.outcome_interval = words.value()?.number::<u64>()?);
+            }
+            "-resultformat" => set!(self: reporting.columns = columns(words.value()?)?),
+            "--anchor" => {
+                let anchor: Anchor = words.value()?.0.parse().map_err(anyhow::Error::msg)?;
+                set!(self: reporting.anchor = Some(anchor));
+            }
+            "-crc32" => set!(self: reporting.shows_crc = words.only_key("pgn")?.switch()?),
+            "-show-latency" => set!(self: reporting.shows_latency = true),
+            "-debug" => {
+                words.value_if(|word| word == "all");
+                set!(self: shows_exchange = true);
+            }
             "-testEnv" => set!(self: reporting.is_test_env = true),
             "-log" => self.change_log(log_file(words)?),
             "--log" => {
                 let file = OutputFile { path: words.value()?.text()?, overwrites: true };
-                self.change_log(LogFile { file, level: LogLevel::Games, has_exchange: true });
+                let level = LogLevel::Games;
+                self.change_log(LogFile { file, level, has_exchange: true, is_compressed: false });
             }
 
             "--resume" => {
@@ -326,13 +365,18 @@ impl Flags {
     }
 
     fn take_for_each(&mut self, key: &str, value: Value<'_>) -> Result<()> {
-        self.for_each.push(engine_key(key, value)?);
+        self.for_each.push(engines::key(key, value)?);
         Ok(())
     }
 
     fn take_openings_key(&mut self, key: &str, value: Value<'_>) -> Result<()> {
         use OpeningFormat::{Epd, Generated, Pgn};
         let formats = [("epd", Epd), ("pgn", Pgn), ("generated", Generated)];
+        let policies = [
+            ("default", Policy::Repeat),
+            ("round", Policy::Round),
+            ("encounter", Policy::Encounter),
+        ];
         let orders = [("sequential", false), ("random", true)];
         match key {
             "file" => self.change_path(value, |config| &mut config.openings.file)?,
@@ -341,7 +385,7 @@ impl Flags {
             // fastchess's default, which scripts also spell out, is -1.
             "plies" => set!(self: openings.plies = usize::try_from(value.number::<isize>()?).ok()),
             "start" => set!(self: openings.skipped = value.positive::<u64>()? - 1),
-            "policy" => value.choice(&[("round", ()), ("default", ())])?,
+            "policy" => set!(self: format.policy = value.choice(&policies)?),
             _ => return Err(unknown_key(key, "file, format, order, plies, start and policy")),
         }
         Ok(())
@@ -449,57 +493,39 @@ fn placed(path: &Path, config: &MatchConfig) -> PathBuf {
     path::absolute(path).ok().filter(|_| is_elsewhere).unwrap_or_else(|| path.to_owned())
 }
 
-fn engine_key(key: &str, value: Value<'_>) -> Result<Change<EngineConfig>> {
-    const KEYS: &str = "cmd, name, dir, args, arg, proto, tc, st, nodes, depth, timemargin, \
-                        restart and option.NAME";
-    let restarts = [("on", true), ("off", false), ("auto", false)];
-    let text = value.0.to_owned();
-    Ok(match key {
-        "cmd" => change!(EngineConfig: program = value.text::<PathBuf>()?),
-        "name" => change!(EngineConfig: name = value.text::<String>()?),
-        "dir" => change!(EngineConfig: dir = Some(value.text::<PathBuf>()?)),
-        "args" => {
-            change!(EngineConfig: arguments = shlex::split(&text).context("a quote is not closed")?)
-        }
-        "arg" => Box::new(move |engine| {
-            engine.arguments.push(text.clone());
-            Ok(())
-        }),
-        "proto" => value.choice(&[("uci", ())]).map(|()| Box::new(|_: &mut _| Ok(())))?,
-        "tc" | "st" => {
-            let control =
-                if key == "tc" { TimeControl::from_flag(&text)? } else { per_move(value)? };
-            Box::new(move |engine| {
-                let is_fixed = |control: &TimeControl| control.move_time().is_some();
-                let clashes =
-                    engine.is_timed() && is_fixed(&engine.time_control) != is_fixed(&control);
-                ensure!(!clashes, "an engine has either tc or st, not both");
-                engine.time_control = control.clone();
-                Ok(())
-            })
-        }
-        "nodes" => change!(EngineConfig: nodes = value.limit::<u64>()?),
-        "depth" | "plies" => change!(EngineConfig: depth = value.limit::<u32>()?),
-        "timemargin" => change!(EngineConfig: time_margin = Some(value.milliseconds()?)),
-        "restart" => change!(EngineConfig: restarts = value.choice(&restarts)?),
-        _ => {
-            let name = key.strip_prefix("option.").ok_or_else(|| unknown_key(key, KEYS))?;
-            let name: String = Value(name).text()?;
-            Box::new(move |engine| {
-                match engine.options.iter_mut().rfind(|it| it.0.eq_ignore_ascii_case(&name)) {
-                    Some((_, value)) => value.clone_from(&text),
-                    None => engine.options.push((name.clone(), text.clone())),
-                }
-                Ok(())
-            })
-        }
-    })
+/// `3,5,7-11`, or nothing for all.
+fn core_list(words: &mut Words<'_>) -> Result<Vec<usize>> {
+    let list = words.value_if(|word| word.starts_with(|letter: char| letter.is_ascii_digit()));
+    let mut cores = Vec::new();
+    for range in list.iter().flat_map(|list| list.0.split(',')) {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let [first, last]: [u16; 2] = [Value(first).number()?, Value(last).number()?];
+        ensure!(first <= last, "`{range}` runs backwards");
+        cores.extend(usize::from(first)..=last.into());
+    }
+    Ok(cores)
 }
 
-fn per_move(Value(text): Value<'_>) -> Result<TimeControl> {
-    let control = TimeControl::from_flag(&format!("{text}/move")).ok();
-    let control = control.filter(|it| it.move_time().is_some_and(|time| time.as_millis() > 0));
-    control.context("write the seconds for each move, as in 0.1")
+/// A named format of cutechess-cli's, less its columns by colour and by ending, or a list.
+fn columns(Value(format): Value<'_>) -> Result<Vec<Column>> {
+    use Column::{DrawRatio, Draws, Elo, Error, Games, Losses, Name, Points, Rank, Score, Wins};
+    let list = match format {
+        "minimal" => "Rank,Name",
+        "small" => "Rank,Name,Games,Points",
+        "short" => "Rank,Name,Elo,Games",
+        "concise" => "Rank,Name,Elo,Error,Games",
+        "default" => "Rank,Name,Elo,Error,Games,Score,DScore",
+        "with-points" => "Rank,Name,Elo,Error,Games,Points,Score,DScore",
+        "ordo" => "Rank,Name,Elo,Points,Games,Score",
+        "wide" | "wide2" | "wide3" | "per-color" | "term" | "draws" => {
+            "Rank,Name,Elo,Error,Games,W,L,D,Points,Score,DScore"
+        }
+        list => list,
+    };
+    let names = "Rank Name Elo Error Games W L D Points Score DScore".split(' ');
+    let all = [Rank, Name, Elo, Error, Games, Wins, Losses, Draws, Points, Score, DrawRatio];
+    let choices: Vec<_> = names.zip(all).collect();
+    list.split(',').map(|name| Value(name.trim()).choice(&choices)).collect()
 }
 
 /// Zero or less counts back from the number of cores.
@@ -540,18 +566,19 @@ fn draw_rule(words: &mut Words<'_>) -> Result<DrawRule> {
     Ok(rule)
 }
 
-fn resign_rule(words: &mut Words<'_>) -> Result<ResignRule> {
+/// A count of zero turns it off, as in cutechess-cli.
+fn resign_rule(words: &mut Words<'_>) -> Result<Option<ResignRule>> {
     let mut rule = ResignRule { move_count: 1, score: 0, is_two_sided: false };
     words.pairs(|key, value| {
         match key {
-            "movecount" => rule.move_count = value.positive()?,
+            "movecount" => rule.move_count = value.number()?,
             "score" => rule.score = value.number()?,
             "twosided" => rule.is_two_sided = value.switch()?,
             _ => return Err(unknown_key(key, "movecount, score and twosided")),
         }
         Ok(())
     })?;
-    Ok(rule)
+    Ok((rule.move_count > 0).then_some(rule))
 }
 
 /// `file=FILE append=…` and other keys, or cutechess-cli's bare `FILE`. The path may stay empty.
@@ -586,8 +613,10 @@ fn log_file(words: &mut Words<'_>) -> Result<LogFile> {
             "engine" => log.has_exchange = value.switch()?,
             // `false` only allows a delay, and there never is one.
             "realtime" => _ = value.switch()?,
-            "compress" => value.choice(&[("false", ())])?,
-            _ => return Err(unknown_key(key, "file, level, engine, append and realtime")),
+            "compress" => log.is_compressed = value.switch()?,
+            _ => {
+                return Err(unknown_key(key, "file, level, engine, append, compress and realtime"));
+            }
         }
         Ok(())
     })?;

@@ -3,20 +3,20 @@
 use std::time::Duration;
 
 use jiff::Zoned;
-use plyforge_movegen::{Color, Move};
+use plyforge_movegen::{Color, Move, UciMove};
 use plyforge_notation::Epd;
 use plyforge_rules::{Clock, Game, GameResult};
 use plyforge_system::OneCore;
+use plyforge_tablebase::Tablebase;
 use plyforge_uci::protocol::Command;
 use plyforge_uci::{Clocks, Error, ErrorKind, Limits, Root};
 use serde::{Deserialize, Serialize};
 
 use crate::adjudication::Adjudicator;
-use crate::openings::Opening;
 use crate::pgn::PlayedGame;
 use crate::player::Player;
 use crate::search_info::SearchInfo;
-use crate::{Ending, Fixture, MatchConfig};
+use crate::{Ending, Fixture, MatchConfig, Openings};
 
 /// All that the standings need to know of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +50,13 @@ pub struct GameRecord {
     /// Each engine's first bad line.
     #[serde(alias = "bad_pvs")]
     pub bad_lines: Vec<BadLine>,
+    /// If it is to be shown, the mean by which White's and Black's searches outlasted the times that
+    /// they reported.
+    #[serde(skip)]
+    pub latency: Option<[Duration; 2]>,
+    /// Which table it lacked for a ruling, if any.
+    #[serde(skip)]
+    pub missing_table: Option<String>,
 }
 
 /// An engine's loss of a game away from the board.
@@ -62,6 +69,9 @@ pub struct Fault {
     pub description: String,
     /// The UCI commands that bring a new process to the same point.
     pub replay: String,
+    /// The move that it gave, if that was the fault.
+    #[serde(default)]
+    pub illegal_move: Option<String>,
 }
 
 /// A line that is wrong and loses no game: a principal variation that cannot be played or does not
@@ -95,6 +105,8 @@ enum ResultText {
 
 struct Referee<'a> {
     config: &'a MatchConfig,
+    fixture: Fixture,
+    openings: &'a Openings,
     players: &'a mut [Player; 2],
     game: Game,
     root: Root,
@@ -106,6 +118,7 @@ struct Referee<'a> {
     /// One for each move after the opening.
     infos: Vec<SearchInfo>,
     bad_lines: Vec<BadLine>,
+    missing_table: Option<String>,
 }
 
 struct End {
@@ -120,28 +133,37 @@ struct Offence {
     description: String,
     /// Whether its engine can play on without a restart.
     is_fit: bool,
+    illegal_move: Option<String>,
 }
 
 /// An answer that comes this soon after `stop` was brought on by it, and shows no true lateness.
 const REACTION_TIME: Duration = Duration::from_millis(100);
 
 /// Plays a game, and says which side's engine, if any, is not fit to play another. An error is no
-/// fault of that side's engine, and leaves the game without a result.
+/// fault of either engine, and leaves the game without a result.
 pub(crate) fn play(
     config: &MatchConfig,
     fixture: Fixture,
-    opening: &Opening,
+    (openings, tables): (&Openings, Option<&Tablebase>),
     players: &mut [Player; 2],
-) -> Result<(GameRecord, Option<Color>), (Color, Error)> {
+) -> Result<(GameRecord, Option<Color>), crate::Error> {
     let began = Zoned::now();
-    let mut referee = Referee::new(config, opening, players);
-    let end = referee.play_to_end()?;
+    let mut referee = Referee::new(config, fixture, openings, players);
+    let end = referee.play_to_end(tables)?;
+    // One that fails at this is found out when it is readied for its next game.
+    referee.players.iter_mut().for_each(|player| _ = player.engine.stop_pondering());
     let unfit = end.offence.as_ref().filter(|offence| !offence.is_fit).map(|offence| offence.side);
-    Ok((referee.into_record(fixture, end, began), unfit))
+    Ok((referee.into_record(end, began), unfit))
 }
 
 impl<'a> Referee<'a> {
-    fn new(config: &'a MatchConfig, opening: &Opening, players: &'a mut [Player; 2]) -> Self {
+    fn new(
+        config: &'a MatchConfig,
+        fixture: Fixture,
+        openings: &'a Openings,
+        players: &'a mut [Player; 2],
+    ) -> Self {
+        let opening = openings.get(fixture.opening);
         let clocks = Color::ALL.map(|side| {
             let engine = &config.engines[players[side.index()].index];
             let mut clock = Clock::new(engine.time_control.clone()).with_margin(engine.margin());
@@ -151,6 +173,8 @@ impl<'a> Referee<'a> {
         });
         let mut referee = Self {
             config,
+            fixture,
+            openings,
             players,
             game: Game::new(opening.start),
             root: Root::new(opening.start),
@@ -159,18 +183,24 @@ impl<'a> Referee<'a> {
             searches: Vec::new(),
             infos: Vec::new(),
             bad_lines: Vec::new(),
+            missing_table: None,
         };
         opening.moves.iter().for_each(|&mv| referee.make(mv));
         referee
     }
 
-    fn play_to_end(&mut self) -> Result<End, (Color, Error)> {
+    fn play_to_end(&mut self, tables: Option<&Tablebase>) -> Result<End, crate::Error> {
         if let Err((side, error)) = self.get_ready() {
             return self.forfeit(side, error);
         }
         let _core = self.share_a_core();
-        let mut verdict = Ending::on_the_board(&self.game);
+        let mut adjudicated = None;
         loop {
+            let verdict = match (Ending::on_the_board(&self.game), tables) {
+                (None, _) if self.game.outcome().is_some() => None,
+                (None, Some(tables)) => self.probe(tables)?.or(adjudicated),
+                (verdict, _) => verdict.or(adjudicated),
+            };
             if let Some((result, ending)) = verdict {
                 let reason = ending.announce(result, result.winner().unwrap_or(Color::White));
                 return Ok(End { result, ending, reason, offence: None });
@@ -179,21 +209,32 @@ impl<'a> Referee<'a> {
                 return Ok(end);
             }
             let score = self.infos.last().and_then(|info| info.score);
-            let adjudicated = self.adjudicator.observe(self.game.position(), score);
-            let adjudicated = adjudicated.filter(|_| self.game.outcome().is_none());
-            verdict = Ending::on_the_board(&self.game).or(adjudicated);
+            adjudicated = self.adjudicator.observe(self.game.position(), score);
+        }
+    }
+
+    /// A table that is missing lets the game go on, and one that is damaged ends the match.
+    fn probe(&mut self, tables: &Tablebase) -> Result<Option<(GameResult, Ending)>, crate::Error> {
+        match self.config.tablebases.ruling(tables, self.game.position()) {
+            Err(error) if error.is_gap() => {
+                self.missing_table = Some(error.to_string());
+                Ok(None)
+            }
+            ruling => ruling.map_err(crate::Error::Tablebase),
         }
     }
 
     /// Both engines get ready at once.
     fn get_ready(&mut self) -> Result<(), (Color, Error)> {
         for (side, player) in Color::ALL.into_iter().zip(&mut *self.players) {
-            player.engine.announce_game().map_err(|error| (side, error))?;
+            player.announce_game(self.config).map_err(|error| (side, error))?;
         }
         for (side, player) in Color::ALL.into_iter().zip(&mut *self.players) {
             player
                 .engine
-                .await_ready(self.config.timeouts.new_game)
+                .await_ready(
+                    self.config.engines[player.index].scaled(self.config.timeouts.new_game),
+                )
                 .map_err(|error| (side, error))?;
         }
         Ok(())
@@ -209,8 +250,15 @@ impl<'a> Referee<'a> {
     }
 
     /// Has the side to move make its move, unless it loses the game by trying.
-    fn take_turn(&mut self) -> Result<Option<End>, (Color, Error)> {
+    fn take_turn(&mut self) -> Result<Option<End>, crate::Error> {
         let side = self.root.position().side_to_move();
+        let own = (self.players[side.index()].index, self.fixture.opening);
+        if let Some(mv) = self.openings.book_move(self.config, own, self.root.position()) {
+            self.press_clock(side, Duration::ZERO);
+            self.make(mv);
+            self.infos.push(SearchInfo { is_book: true, ..SearchInfo::default() });
+            return Ok(None);
+        }
         let (limits, mut info) = (self.limits(side), SearchInfo::default());
         self.searches.push((side, self.root.command().len(), limits));
         let time_to_flag = self.clocks[side.index()].time_to_flag(side);
@@ -228,13 +276,31 @@ impl<'a> Referee<'a> {
         }
         if let Some(overrun) = self.press_clock(side, answer.elapsed) {
             let description = format!("it overran its clock by {} ms", overrun.as_millis());
-            return Ok(Some(self.flag(overrun, Offence { side, description, is_fit: true })));
+            return Ok(Some(
+                self.flag(overrun, Offence { side, description, is_fit: true, illegal_move: None }),
+            ));
         }
         info.elapsed = answer.elapsed;
         info.time_left = self.clocks[side.index()].remaining(side).unwrap_or_default();
         self.make(answer.best_move);
         self.infos.push(info);
-        Ok(None)
+        match answer.ponder_move.map(|expected| self.ponder(side, expected)) {
+            Some(Err(error)) => self.forfeit(side, error).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// Has the side that has just moved think about the reply that it expects, if it is to.
+    fn ponder(&mut self, side: Color, expected: UciMove) -> Result<(), Error> {
+        let Player { index, engine, .. } = &self.players[side.index()];
+        if !self.config.engines[*index].ponders || engine.option("Ponder").is_none() {
+            return Ok(());
+        }
+        let Some(reply) = self.root.position().find_uci(expected) else { return Ok(()) };
+        let (mut root, limits) = (self.root.clone(), self.limits(side));
+        root.play(reply);
+        let engine = &mut self.players[side.index()].engine;
+        if root.position().has_legal_move() { engine.ponder(&root, &limits) } else { Ok(()) }
     }
 
     fn limits(&self, mover: Color) -> Limits {
@@ -270,8 +336,13 @@ impl<'a> Referee<'a> {
     }
 
     /// The loss that an engine's error brings, unless the error is not its fault.
-    fn forfeit(&mut self, side: Color, error: Error) -> Result<End, (Color, Error)> {
-        let offence = |is_fit| Offence { side, description: error.to_string(), is_fit };
+    fn forfeit(&mut self, side: Color, error: Error) -> Result<End, crate::Error> {
+        let illegal_move = match error.kind() {
+            ErrorKind::IllegalMove { answer, .. } => Some(answer.clone()),
+            _ => None,
+        };
+        let offence =
+            |is_fit| Offence { side, description: error.to_string(), is_fit, illegal_move };
         let (ending, is_fit) = match *error.kind() {
             ErrorKind::Overdue { stopped_at, elapsed, has_answered } => {
                 let overrun = self.press_clock(side, elapsed).unwrap_or_default();
@@ -287,7 +358,10 @@ impl<'a> Referee<'a> {
             ErrorKind::Exited(_) | ErrorKind::Io(_) => (Ending::Crash, false),
             ErrorKind::Timeout => (Ending::Hang, false),
             ErrorKind::Flood(_) => (Ending::Flood, false),
-            _ => return Err((side, error)),
+            _ => {
+                let engine = &self.config.engines[self.players[side.index()].index];
+                return Err(crate::Error::of_engine(&engine.name, error));
+            }
         };
         let result = GameResult::win_for(!side);
         let reason = ending.announce(result, side);
@@ -304,7 +378,8 @@ impl<'a> Referee<'a> {
         End { result, ending: Ending::Timeout, reason, offence: Some(offence) }
     }
 
-    fn into_record(self, fixture: Fixture, end: End, began: Zoned) -> GameRecord {
+    fn into_record(self, end: End, began: Zoned) -> GameRecord {
+        let fixture = self.fixture;
         let End { result, ending, reason, offence } = end;
         let Self { config, game, infos, .. } = &self;
         let summary = GameSummary { game: fixture.game, result, ending, plies: infos.len() as u32 };
@@ -313,12 +388,24 @@ impl<'a> Referee<'a> {
             PlayedGame { config, fixture, summary, reason: &reason, players, game, infos, began };
         let pgn = config.pgn.is_some().then(|| played.to_pgn());
         let epd = config.epd.is_some().then(|| format!("{}\n", Epd::new(*game.position())));
-        let fault = offence.map(|Offence { side, description, .. }| Fault {
+        let latency = config.reporting.shows_latency.then(|| Color::ALL.map(|it| self.latency(it)));
+        let fault = offence.map(|Offence { side, description, illegal_move, .. }| Fault {
+            illegal_move,
             player: fixture.players[side.index()],
             description,
             replay: self.replay(side),
         });
-        GameRecord { summary, reason, pgn, epd, fault, bad_lines: self.bad_lines }
+        let Self { bad_lines, missing_table, .. } = self;
+        GameRecord { summary, reason, pgn, epd, fault, bad_lines, latency, missing_table }
+    }
+
+    fn latency(&self, side: Color) -> Duration {
+        let movers = self.game.positions()[..self.game.moves().len()].iter().rev();
+        let searches = self.infos.iter().rev().zip(movers);
+        let own =
+            searches.filter(|(info, position)| !info.is_book && position.side_to_move() == side);
+        let delays = Vec::from_iter(own.map(|(it, _)| it.elapsed.saturating_sub(it.reported_time)));
+        delays.iter().sum::<Duration>() / delays.len().max(1) as u32
     }
 
     /// All that one side's engine was told, from its start but for earlier games.

@@ -38,20 +38,22 @@ mod search_info;
 mod session;
 mod standings;
 
-pub use adjudication::{Adjudication, DrawRule, ResignRule};
-pub use config::{EngineConfig, LogFile, LogLevel, MatchConfig, OutputFile, Reporting, Timeouts};
+pub use adjudication::{Adjudication, DrawRule, ResignRule, TablebaseRule};
+pub use config::{
+    Column, EngineConfig, LogFile, LogLevel, MatchConfig, OutputFile, Reporting, Timeouts,
+};
 pub use ending::Ending;
 pub use error::{Error, Notice, ResumeError};
-pub use flags::Flags;
+pub use flags::{Flags, configured_engines};
 pub use game::{BadLine, Fault, GameRecord, GameSummary};
 pub use openings::{Judge, OpeningFormat, Openings, OpeningsConfig};
 pub use outputs::{Outputs, deliver};
 pub use pgn::{Detail, LinePattern, Notation, PgnStyle};
-pub use ratings::{RatingList, Standing};
+pub use ratings::{Anchor, HeadToHead, RatingList, Standing};
 pub use recorded::{PlayerResults, RecordedError, RecordedGames};
 pub use result::{Figures, MatchResult};
 pub use runner::{Event, Runner};
-pub use schedule::{Fixture, Format, Schedule};
+pub use schedule::{Fixture, Format, Policy, Schedule};
 pub use score::Score;
 pub use session::{Match, MatchLog, Session, advice, warnings};
 pub use standings::Standings;

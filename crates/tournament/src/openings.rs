@@ -1,6 +1,7 @@
 //! Where games start: the start position, a book, or generated lines.
 
 mod generate;
+mod polyglot;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use sha2::{Digest, Sha256};
 
 use self::generate::Generator;
 pub use self::generate::Judge;
+use self::polyglot::Polyglot;
 use crate::{Error, MatchConfig};
 
 /// Which openings a match has. The default is the start position.
@@ -65,6 +67,8 @@ pub(crate) struct Opening {
 #[derive(Debug)]
 pub struct Openings {
     source: Source,
+    /// Each engine's own book.
+    own_books: Vec<Option<Polyglot>>,
     pub(crate) is_chess960: bool,
     /// Differs if the openings or their order do.
     pub fingerprint: String,
@@ -132,14 +136,42 @@ impl Opening {
 }
 
 impl Openings {
-    /// Reads the match's book, if it has one.
+    /// Reads the match's book and its engines' own, if there are any.
     pub fn load(config: &MatchConfig) -> Result<Self, Error> {
+        let mut openings = Self::load_shared(config)?;
+        for engine in &config.engines {
+            let book = engine.book.as_ref().map(|file| Polyglot::read(&config.path(file)));
+            let book = book.transpose()?;
+            if let Some(Polyglot { fingerprint, .. }) = &book {
+                openings.fingerprint += &format!("; {fingerprint}, seed {}", config.openings.seed);
+            }
+            openings.own_books.push(book);
+        }
+        Ok(openings)
+    }
+
+    /// A move from an engine's own book, which depends on nothing but these and the seed. The
+    /// games of a pair thus follow one line, if both engines have one book.
+    pub(crate) fn book_move(
+        &self,
+        config: &MatchConfig,
+        (engine, opening): (usize, u64),
+        position: &Position,
+    ) -> Option<Move> {
+        let (book, last) = (self.own_books[engine].as_ref()?, config.engines[engine].book_depth);
+        let seed = fastrand::Rng::with_seed(config.openings.seed).u64(..) ^ opening;
+        book.choose(position, seed)
+            .filter(|_| last.is_none_or(|it| position.fullmove_number() <= it))
+    }
+
+    fn load_shared(config: &MatchConfig) -> Result<Self, Error> {
         let settings @ &OpeningsConfig { seed, judge, is_chess960, .. } = &config.openings;
         if settings.is_generated() {
             let plies = settings.plies.unwrap_or(GENERATED_PLIES);
             let variant = if is_chess960 { "Chess960" } else { "standard" };
             return Ok(Self {
                 source: Source::Generated(Generator { seed, plies, is_chess960, judge }),
+                own_books: Vec::new(),
                 is_chess960,
                 fingerprint: format!("{plies} {variant} plies from seed {seed}"),
                 warnings: Vec::new(),
@@ -165,7 +197,13 @@ impl Openings {
         for opening in openings.iter_mut().filter(|_| is_chess960) {
             opening.start = opening.start.into_chess960();
         }
-        Ok(Self { source: Source::List(openings), is_chess960, fingerprint, warnings })
+        Ok(Self {
+            source: Source::List(openings),
+            own_books: Vec::new(),
+            is_chess960,
+            fingerprint,
+            warnings,
+        })
     }
 
     /// The first few things that were amiss in the book, each with its line.
@@ -193,14 +231,16 @@ fn read_book(path: &Path, config: &OpeningsConfig) -> Result<(Vec<Opening>, Vec<
     let (name, text) = (display_name(path), read_text(path, MAX_BOOK_BYTES)?);
     let fens = FenReader::new().chess960(config.is_chess960).strict(config.is_strict);
     let (mut list, mut openings) = (PositionList::new(&name, fens), Vec::new());
-    let mut add = |opening: Opening, repairs: &[FenWarning]| {
+    let mut over = Vec::new();
+    let mut add = |line: usize, opening: Opening, repairs: &[FenWarning]| {
         let needs_chess960 =
             |it: &FenWarning| matches!(it.contradiction, Contradiction::CastlingNeedsChess960(_));
         if repairs.iter().any(needs_chess960) {
             return Err("these castling rights belong to Chess960; pass -variant fischerandom");
         }
         if !opening.end().has_legal_move() {
-            return Err("the opening ends in checkmate or stalemate, so there is no game to play");
+            over.push(line);
+            return Ok(());
         }
         openings.try_reserve(1).map_err(|_| "there is no memory for so many openings")?;
         openings.push(opening);
@@ -220,8 +260,11 @@ fn read_book(path: &Path, config: &OpeningsConfig) -> Result<(Vec<Opening>, Vec<
             match game {
                 Ok(game) => {
                     let moves = game.moves().into_iter().take(config.plies.unwrap_or(usize::MAX));
-                    let added =
-                        add(Opening { start: *game.start(), moves: moves.collect() }, &repairs);
+                    let added = add(
+                        games.line() as usize,
+                        Opening { start: *game.start(), moves: moves.collect() },
+                        &repairs,
+                    );
                     added.unwrap_or_else(|why| list.refuse(games.line() as usize, why));
                 }
                 Err(pgn::Error::Game { problem, .. }) => {
@@ -231,11 +274,14 @@ fn read_book(path: &Path, config: &OpeningsConfig) -> Result<(Vec<Opening>, Vec<
             }
         }
     } else {
-        list.read_positions(&text, |_, epd| add(Opening::at(epd.position), &epd.warnings));
+        list.read_positions(&text, |line, epd| add(line, Opening::at(epd.position), &epd.warnings));
+    }
+    for line in over {
+        list.warn(line, "left out, since it ends in checkmate or stalemate");
     }
     let warnings = list.finish().map_err(|lines| Error::Book(lines.to_string()))?;
     if openings.is_empty() {
-        return Err(Error::Book(format!("{name}: the book holds no opening")));
+        return Err(Error::Book(format!("{name}: the book holds no opening with a move to play")));
     }
     Ok((openings, warnings.messages().collect()))
 }

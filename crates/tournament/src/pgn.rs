@@ -149,9 +149,9 @@ impl PlayedGame<'_> {
                 continue;
             }
             comment.clear();
-            let _ = match ply.checked_sub(book_plies) {
-                Some(index) => describe(&self.infos[index], style, &mut comment),
-                None => comment.write_str("book"),
+            let _ = match ply.checked_sub(book_plies).map(|index| &self.infos[index]) {
+                Some(info) if !info.is_book => describe(info, style, &mut comment),
+                _ => comment.write_str("book"),
             };
             if ply + 1 == moves.len() {
                 comment.extend([", ", self.reason]);

@@ -8,7 +8,7 @@ use plyforge_notation::pgn::{self, ProblemKind, Reader, Visitor};
 use plyforge_rules::GameResult;
 use plyforge_stats::{MAX_PLAYERS, TooManyPlayers};
 
-use crate::{RatingList, Score, score};
+use crate::{Anchor, RatingList, Score, score};
 
 /// Who scored what against whom. Two games are a pair if the same players had opposite colours
 /// from the same position in the same round; failing that, from the same FEN in any round.
@@ -60,6 +60,9 @@ pub enum RecordedError {
     /// There is no player of this name.
     #[error("{0} plays in none of the games")]
     NoPlayer(String),
+    /// The anchor of this name has no rating.
+    #[error("{0} cannot be the anchor: that needs points both won from and lost to the rest")]
+    Unrated(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -112,8 +115,14 @@ impl RecordedGames {
         Ok(())
     }
 
-    /// The results of a player, who is by default White in the first game.
-    pub fn results_of(mut self, name: Option<&str>) -> Result<PlayerResults, RecordedError> {
+    /// The results of a player, who is by default White in the first game. Pairs are the trials if
+    /// they may be, and nearly all games are paired.
+    pub fn results_of(
+        mut self,
+        name: Option<&str>,
+        anchor: Option<&Anchor>,
+        may_count_pairs: bool,
+    ) -> Result<PlayerResults, RecordedError> {
         let mut warnings = std::mem::take(&mut self.problems);
         warnings.extend((self.more_problems > 0).then(|| format!("{} more", self.more_problems)));
         let Some((_, first_white)) = self.first else {
@@ -131,7 +140,8 @@ impl RecordedGames {
         }
         let [paired, strays] =
             [&self.pairs, &unpaired].map(|scores| score::total(player, scores.clone().into_iter()));
-        let counts_pairs = strays.games() * GAMES_PER_STRAY <= (paired + strays).games();
+        let counts_pairs =
+            may_count_pairs && strays.games() * GAMES_PER_STRAY <= (paired + strays).games();
         let strays_left_out =
             if counts_pairs && self.names.len() == 2 { strays.games() } else { 0 };
         for (count, why) in [
@@ -145,11 +155,21 @@ impl RecordedGames {
         let results = [(self.pairs, true), (unpaired, false)].map(|(scores, in_pairs)| {
             scores.into_iter().map(move |(players, score)| (players, score, in_pairs))
         });
+        let name = self.names[player].clone();
+        let ratings = RatingList::new(self.names, results.into_iter().flatten(), anchor);
+        if let (Some(Anchor { name, .. }), None) = (anchor, ratings.anchor()) {
+            let has_played = self.indices.contains_key(name);
+            return Err(if has_played {
+                RecordedError::Unrated(name.clone())
+            } else {
+                unknown(name)
+            });
+        }
         Ok(PlayerResults {
-            name: self.names[player].clone(),
+            name,
             score: if counts_pairs { paired } else { paired + strays },
             counts_pairs,
-            ratings: RatingList::new(self.names, results.into_iter().flatten()),
+            ratings,
             warnings,
         })
     }
@@ -217,11 +237,11 @@ impl Visitor for Tags {
     }
 }
 
-fn result_of(marker: pgn::GameResult) -> Option<GameResult> {
+fn result_of(marker: pgn::Marker) -> Option<GameResult> {
     match marker {
-        pgn::GameResult::WhiteWins => Some(GameResult::WhiteWins),
-        pgn::GameResult::BlackWins => Some(GameResult::BlackWins),
-        pgn::GameResult::Draw => Some(GameResult::Draw),
-        pgn::GameResult::Unknown => None,
+        pgn::Marker::WhiteWins => Some(GameResult::WhiteWins),
+        pgn::Marker::BlackWins => Some(GameResult::BlackWins),
+        pgn::Marker::Draw => Some(GameResult::Draw),
+        pgn::Marker::Unknown => None,
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use plyforge_stats::{Counts, Hypothesis, Sprt};
 use serde::Serialize;
 
-use crate::{Ending, MatchConfig, RatingList, Score, Standings};
+use crate::{Column, Ending, HeadToHead, MatchConfig, RatingList, Score, Standings};
 
 /// From the side of the first engine. It holds no timing, so equal games give equal results.
 #[derive(Clone, Debug, Serialize)]
@@ -30,9 +30,14 @@ pub struct MatchResult {
     /// Each engine against the others.
     #[serde(rename = "players")]
     pub ratings: RatingList,
+    /// Each engine against each other.
+    pub crosstable: Vec<HeadToHead>,
     /// Whether pairs are the trials.
     #[serde(skip)]
     pub counts_pairs: bool,
+    /// The columns that were asked for in a table of the engines, if any were.
+    #[serde(skip)]
+    pub columns: Vec<Column>,
     /// The SPRT.
     #[serde(skip)]
     pub test: Option<Sprt>,
@@ -53,6 +58,7 @@ impl MatchResult {
         figures.penta = config.format.is_paired().then_some(score.pairs);
         let names = config.engines.iter().map(|engine| engine.name.clone());
         let results = standings.pairings().map(|(players, score)| (players, score, counts_pairs));
+        let ratings = RatingList::new(names, results, config.reporting.anchor.as_ref());
         Self {
             finished: standings.is_finished(),
             games: score.games(),
@@ -61,8 +67,10 @@ impl MatchResult {
             games_played: standings.games_played(),
             plies: standings.plies(),
             endings: standings.endings(),
-            ratings: RatingList::new(names, results),
+            crosstable: ratings.crosstable(),
+            ratings,
             counts_pairs,
+            columns: config.reporting.columns.clone(),
             test: config.sprt,
             llr_path: standings.llr_path(),
             conditions: conditions.to_owned(),

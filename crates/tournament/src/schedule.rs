@@ -17,6 +17,8 @@ pub struct Format {
     /// The games that a pairing plays from each opening, if that was asked for. Otherwise it is
     /// two, as long as they all come out in pairs.
     pub repeat: Option<u32>,
+    /// When the next opening is taken.
+    pub policy: Policy,
     /// Whether only the first few engines meet all the others.
     pub is_gauntlet: bool,
     /// How many those are, if not one.
@@ -27,8 +29,20 @@ pub struct Format {
     pub is_reversed: bool,
 }
 
+/// When the next opening is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Policy {
+    /// When every pairing has [repeated](Format::repeat) the last one often enough.
+    Repeat,
+    /// For each round.
+    Round,
+    /// For each pairing of each round.
+    Encounter,
+}
+
 /// The order of games. The pairings take turns to have an *encounter*: a game, or a pair of games
-/// with colours reversed. They all go through the same openings.
+/// with colours reversed. As a rule they all go through the same openings.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Schedule {
     format: Format,
@@ -76,7 +90,7 @@ impl Format {
 
     fn games_per_opening(&self) -> u64 {
         match self.repeat {
-            _ if self.games == 1 => 1,
+            _ if self.games == 1 || self.policy != Policy::Repeat => self.games.max(1).into(),
             Some(games @ 2..) => games.into(),
             _ => 2 - self.games_per_pairing() % 2,
         }
@@ -94,6 +108,7 @@ impl Default for Format {
             rounds: 0,
             games: 2,
             repeat: None,
+            policy: Policy::Repeat,
             is_gauntlet: false,
             seeds: None,
             keeps_colors: false,
@@ -126,7 +141,7 @@ impl Schedule {
 
     /// The number of openings that it goes through.
     pub fn openings(&self) -> u64 {
-        self.format.games_per_pairing().div_ceil(self.format.games_per_opening())
+        self.format.games_per_pairing().div_ceil(self.format.games_per_opening()) * self.lanes()
     }
 
     /// The game with this number, which must be in the schedule.
@@ -141,7 +156,8 @@ impl Schedule {
         if (!self.format.keeps_colors && earlier % 2 == 1) != self.format.is_reversed {
             players.reverse();
         }
-        let opening = earlier / self.format.games_per_opening();
+        let opening =
+            earlier / self.format.games_per_opening() * self.lanes() + pairing % self.lanes();
         Fixture { game, encounter, opening, pairing: pairing as usize, players }
     }
 
@@ -160,6 +176,11 @@ impl Schedule {
         self.format.games_per_pairing() / self.format.games_per_encounter() * self.width()
     }
 
+    /// The openings that are in use side by side.
+    fn lanes(&self) -> u64 {
+        if self.format.policy == Policy::Encounter { self.width() } else { 1 }
+    }
+
     fn width(&self) -> u64 {
         self.pairings.len() as u64
     }
@@ -172,6 +193,9 @@ impl fmt::Display for Schedule {
         write!(f, "{} with {} games an opening", self.width(), self.format.games_per_opening())?;
         if self.width() > 1 && self.whole_encounters() < self.encounters() {
             write!(f, ", {} games in all", self.games())?;
+        }
+        if self.lanes() > 1 {
+            f.write_str(", each with its own openings")?;
         }
         write!(f, ", swap {}, reverse {is_reversed}", !keeps_colors)
     }

@@ -11,6 +11,8 @@ use crate::{Detail, MatchConfig};
 /// The last word of one search.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SearchInfo {
+    /// Whether the move came from the engine's own book, with no search.
+    pub(crate) is_book: bool,
     pub(crate) elapsed: Duration,
     pub(crate) time_left: Duration,
     pub(crate) score: Option<Score>,
@@ -68,6 +70,14 @@ impl SearchInfo {
             let problem = pv_problem(info, *position, config.checks_mate_pvs);
             self.bad_pv = problem.map(|problem| (problem, printable(line)));
         }
+    }
+}
+
+/// The same score, for the other side.
+pub(crate) fn negated(score: Score) -> Score {
+    match score {
+        Score::Centipawns(centipawns) => Score::Centipawns(centipawns.saturating_neg()),
+        Score::Mate(moves) => Score::Mate(moves.saturating_neg()),
     }
 }
 

@@ -1,9 +1,13 @@
 //! One run of a match: from its flags or its journal, through its games, to its result.
 
-use std::fs;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use plyforge_io::{ClaimError, Claims};
 use plyforge_uci::Log;
 
@@ -109,6 +113,8 @@ impl Match {
         }
         notices.extend(advice(&config, &openings));
         let log = MatchLog::open(&config, saved.is_none())?;
+        let stderr = || Log::to(io::stderr(), "standard error");
+        let exchange = config.shows_exchange.then(stderr).or(exchange);
         let own_log = log.for_exchange(&config);
 
         let is_new = saved.is_none();
@@ -121,6 +127,10 @@ impl Match {
         }
         let runner =
             Runner::start(config, openings, earlier, own_log.or(exchange.as_ref()), should_stop)?;
+        notices.extend(runner.missing_options().iter().map(|(index, option)| {
+            let name = &runner.config().engines[*index].name;
+            Notice::Warning(format!("engine {name} has no option `{option}`, and plays without it"))
+        }));
         let (config, identities) = (runner.config().clone(), runner.identities().to_vec());
         saved.header = Header { config, openings: fingerprint, identities, ..saved.header };
         let journal = Journal::open(&mut saved, is_new, destination, &mut notices)?;
@@ -143,6 +153,11 @@ impl Session {
     /// What came up while it started.
     pub fn notices(&self) -> &[Notice] {
         &self.notices
+    }
+
+    /// The options that engines do without, each with its engine's index.
+    pub fn missing_options(&self) -> &[(usize, String)] {
+        self.runner.missing_options()
     }
 
     /// Its log, for the caller to add what it prints.
@@ -172,14 +187,27 @@ impl Session {
         mut listener: impl FnMut(Event<'_>, &Standings) -> ControlFlow<()> + Send,
     ) -> Result<(), Error> {
         let Self { runner, standings, journal, log, .. } = self;
-        let (config, mut replays) = (runner.config(), 0);
+        let (config, mut replays, mut missing_tables) = (runner.config(), 0, BTreeSet::new());
+        if config.is_strict && !runner.missing_options().is_empty() {
+            return Err(Error::Strict);
+        }
+        let [pgn, _] = config.game_files();
+        let pgn = pgn.filter(|_| config.reporting.shows_crc);
+        let mut crc = pgn.map(|path| crc_of(&path).map_err(Error::writing(&path))).transpose()?;
         let played = runner.play(standings.unplayed(), |event| {
             let Event::Finished(_, game) = event else {
                 return Ok(listener(event, standings));
             };
             journal.append(game)?;
             standings.record(game.summary);
-            let warnings = warnings(config, game, &mut replays);
+            if let (Some(crc), Some(text)) = (&mut crc, &game.pgn) {
+                crc.update(text.as_bytes());
+                let _ = listener(Event::Checksum(crc.clone().finalize()), standings);
+            }
+            let mut warnings = warnings(config, game, &mut replays);
+            let table = game.missing_table.clone().filter(|it| missing_tables.insert(it.clone()));
+            warnings
+                .extend(table.map(|table| format!("-tb: {table}, so such games are played on")));
             for warning in &warnings {
                 log.write(LogLevel::Warnings, warning);
                 let _ = listener(Event::Warning(warning), standings);
@@ -216,7 +244,16 @@ impl MatchLog {
     pub fn open(config: &MatchConfig, is_new: bool) -> Result<Self, Error> {
         let Some(settings) = &config.log else { return Ok(Self(None)) };
         let (path, overwrites) = (config.path(&settings.file.path), settings.file.overwrites);
-        let log = if overwrites && is_new { Log::create(&path) } else { Log::append(&path) };
+        let log = if settings.is_compressed {
+            let mut name = path.clone().into_os_string();
+            name.push(jiff::Zoned::now().strftime("-%Y%m%d_%H%M%S.gz").to_string());
+            let file = journal::add_numbered(name.as_ref(), &[]).and_then(File::create);
+            file.map(|file| Log::to(GzEncoder::new(file, Compression::fast()), name))
+        } else if overwrites && is_new {
+            Log::create(&path)
+        } else {
+            Log::append(&path)
+        };
         Ok(Self(Some((log.map_err(Error::writing(&path))?, settings.level))))
     }
 }
@@ -285,19 +322,36 @@ fn compare(
     changed.map_or(Ok(()), |(aspect, saved, now)| Err(ResumeError::Changed { aspect, saved, now }))
 }
 
+/// Of what a file holds before the next game, by when any open last line will have been ended.
+fn crc_of(path: &Path) -> io::Result<crc32fast::Hasher> {
+    let mut crc = crc32fast::Hasher::new();
+    if path.is_file() {
+        for line in BufReader::new(File::open(path)?).split(b'\n') {
+            crc.update(&line?);
+            crc.update(b"\n");
+        }
+    }
+    Ok(crc)
+}
+
 /// What is worth saying of a match before it is played.
 pub fn advice(config: &MatchConfig, openings: &Openings) -> Vec<Notice> {
     let mut notices: Vec<_> = openings.warnings().iter().cloned().map(Notice::Warning).collect();
-    if config.openings.uses_seed() {
+    let has_own_book = config.engines.iter().any(|engine| engine.book.is_some());
+    if config.openings.uses_seed() || has_own_book {
         let seed = config.openings.seed;
         notices.push(Notice::Note(format!("the openings come from -srand {seed}")));
     }
-    if config.openings.name().is_none() && config.schedule().openings() > 1 {
+    if config.openings.name().is_none() && !has_own_book && config.schedule().openings() > 1 {
         let warning = "every game begins from the start position, so games may repeat; \
                        pass -openings file=BOOK or -openings format=generated";
         notices.push(Notice::Warning(warning.into()));
     }
-    let (games, cores) = (config.concurrency, cores());
+    let pinned = config.pinned_cores();
+    if config.affinity.is_some() && pinned.is_none() {
+        notices.push(Notice::Warning("-use-affinity: no such core can be chosen here".into()));
+    }
+    let (games, cores) = (config.concurrency, pinned.map_or_else(cores, |cores| cores.len()));
     if games > cores && !config.forces_concurrency && config.engines.iter().any(|it| it.is_timed())
     {
         let plural = if cores == 1 { "" } else { "s" };
@@ -316,7 +370,7 @@ pub fn warnings(config: &MatchConfig, record: &GameRecord, replays: &mut usize) 
         let name = &config.engines[*player].name;
         format!("{problem} from {name} in game {game}\n  {line}\n  position fen {fen}")
     };
-    let of_fault = |Fault { player, description, replay }: &Fault| {
+    let of_fault = |Fault { player, description, replay, .. }: &Fault| {
         let engine = &config.engines[*player];
         let warning = format!("game {game}, engine {}: {description}", engine.name);
         *replays += 1;

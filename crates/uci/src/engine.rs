@@ -46,6 +46,8 @@ pub struct Engine {
     keeps_chess960: bool,
     /// The move that ended its last search in this game, as it was sent.
     last_answer: String,
+    /// The `position` command of the root on which it ponders.
+    pondering: Option<String>,
 }
 
 impl Engine {
@@ -59,7 +61,9 @@ impl Engine {
             is_chess960: false,
             keeps_chess960: false,
             last_answer: String::new(),
+            pondering: None,
         };
+        launch.greeting.iter().for_each(|line| engine.process.queue(line));
         engine.shake_hands()?;
         engine.process.obeys_quit = true;
         for (name, value) in launch.options() {
@@ -135,6 +139,7 @@ impl Engine {
 
     /// The first half of [`Self::new_game`], so that two engines can get ready at once.
     pub fn announce_game(&mut self) -> Result<(), Error> {
+        self.stop_pondering()?;
         self.last_answer.clear();
         self.process.queue(Command::NewGame);
         self.process.send(Command::IsReady)

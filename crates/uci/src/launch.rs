@@ -28,6 +28,8 @@ pub struct Launch {
     dir: Option<PathBuf>,
     label: Option<String>,
     pub(crate) options: Vec<(String, String)>,
+    pub(crate) greeting: Vec<String>,
+    pub(crate) stderr: Option<Arc<fs::File>>,
     pub(crate) identity: Option<Arc<Identity>>,
     pub(crate) log: Option<Log>,
     pub(crate) timeout: Duration,
@@ -43,6 +45,8 @@ impl Launch {
             dir: None,
             label: None,
             options: Vec::new(),
+            greeting: Vec::new(),
+            stderr: None,
             identity: None,
             log: None,
             timeout: Duration::from_secs(10),
@@ -90,6 +94,17 @@ impl Launch {
     pub fn option(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.options.push((name.into(), value.into()));
         self
+    }
+
+    /// Adds lines to send before `uci`.
+    pub fn greeting(mut self, lines: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.greeting.extend(lines.into_iter().map(Into::into));
+        self
+    }
+
+    /// Copies its standard error to a file.
+    pub fn stderr(self, file: fs::File) -> Self {
+        Self { stderr: Some(Arc::new(file)), ..self }
     }
 
     /// Has every start of the engine fail with [`ErrorKind::Changed`] unless it is still this one.

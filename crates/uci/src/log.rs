@@ -1,7 +1,8 @@
+use std::fmt;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use crate::ErrorKind;
@@ -13,9 +14,8 @@ use crate::ErrorKind;
 #[derive(Clone, Debug)]
 pub struct Log(Arc<Shared>);
 
-#[derive(Debug)]
 struct Shared {
-    file: File,
+    writer: Mutex<Box<dyn Write + Send>>,
     path: PathBuf,
     began: Instant,
 }
@@ -29,9 +29,13 @@ impl Log {
 
     /// Begins a log after whatever `path` holds.
     pub fn append(path: impl AsRef<Path>) -> io::Result<Self> {
-        let path = path.as_ref().to_owned();
-        let file = File::options().create(true).append(true).open(&path)?;
-        Ok(Self(Arc::new(Shared { file, path, began: Instant::now() })))
+        Ok(Self::to(File::options().create(true).append(true).open(&path)?, path))
+    }
+
+    /// Begins a log in any stream, which errors call `path`.
+    pub fn to(writer: impl Write + Send + 'static, path: impl AsRef<Path>) -> Self {
+        let (writer, path) = (Mutex::new(Box::new(writer) as _), path.as_ref().to_owned());
+        Self(Arc::new(Shared { writer, path, began: Instant::now() }))
     }
 
     /// Whether a file that begins with this text is a log.
@@ -55,8 +59,14 @@ impl Log {
             .split_terminator('\n')
             .map(|line| format!("{seconds:.6} {label} {mark} {}\n", line.trim_end()))
             .collect();
-        (&self.0.file)
+        (self.0.writer.lock().unwrap_or_else(PoisonError::into_inner))
             .write_all(entries.as_bytes())
             .map_err(|error| ErrorKind::Log(self.0.path.clone(), error))
+    }
+}
+
+impl fmt::Debug for Shared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(f)
     }
 }

@@ -256,7 +256,11 @@ impl Process {
     fn pump(&mut self, limit: Duration, to_write: bool) -> Result<bool, Error> {
         let happened = self.pipes.wait(limit, to_write, |stream, bytes| match stream {
             Stream::Stdout => self.output.push_stdout(bytes),
-            Stream::Stderr => self.output.push_stderr(bytes),
+            Stream::Stderr => {
+                // A full disk is no fault of the program's, and must not cost it a game.
+                let _ = self.launch.stderr.as_deref().map(|mut file| file.write_all(bytes));
+                self.output.push_stderr(bytes);
+            }
         });
         if let Some(log) = &self.launch.log {
             let logged = log.record(&self.label, '!', self.output.take_new_stderr());

@@ -3,17 +3,19 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use minijinja::{Value, context};
 use plyforge_io::Input;
 use plyforge_stats::{Counts, Model, Sprt};
-use plyforge_tournament::{Figures, PlayerResults, RecordedGames};
+use plyforge_tournament::{Anchor, Figures, HeadToHead, PlayerResults, RatingList, RecordedGames};
 use serde::Serialize;
 
-use crate::commands::matches::TOO_FEW;
+use crate::commands::matches::{TOO_FEW, ratings};
 use crate::exit::{Blame, Outcome, Verdict};
 use crate::report::output::{self, safe};
 use crate::report::progress::Progress;
 use crate::report::table::{Left, Right, Table, counted, grouped};
+use crate::report::{files, html};
 
 /// Work out Elo, LOS and an SPRT's state from counts, or ratings from PGN files
 #[derive(Debug, clap::Args)]
@@ -21,7 +23,8 @@ use crate::report::table::{Left, Right, Table, counted, grouped};
 Examples:
   plyforge elo --penta 20,180,520,260,45 --elo0 0 --elo1 5
   plyforge elo --wld 120,100,280
-  plyforge elo games.pgn --player dev")]
+  plyforge elo games.pgn --player dev
+  plyforge elo *.pgn --anchor stash=2800 --html ratings.html")]
 #[command(group = clap::ArgGroup::new("results").required(true).args(["files", "penta", "wld"]))]
 pub(crate) struct Args {
     /// PGN files; with more than two players, the result is a rating list
@@ -40,6 +43,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME", conflicts_with_all = ["penta", "wld"])]
     player: Option<String>,
 
+    /// Count the ratings from this player's [default: they average 0]
+    #[arg(long, value_name = "NAME=ELO", conflicts_with_all = ["penta", "wld"])]
+    anchor: Option<Anchor>,
+
     /// The SPRT's lower hypothesis
     #[arg(long, value_name = "X", requires = "elo1", allow_negative_numbers = true)]
     elo0: Option<f64>,
@@ -48,7 +55,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "Y", requires = "elo0", allow_negative_numbers = true)]
     elo1: Option<f64>,
 
-    /// The scale of the hypotheses: normalized or logistic
+    /// The scale of the hypotheses: normalized, logistic or bayesian
     #[arg(long, default_value_t)]
     model: Model,
 
@@ -59,6 +66,10 @@ pub(crate) struct Args {
     /// The rate at which it wrongly accepts elo0
     #[arg(long, default_value_t = 0.05)]
     beta: f64,
+
+    /// Write the rating list and the crosstable as a self-contained page
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["penta", "wld"])]
+    html: Option<PathBuf>,
 
     /// Print the result as JSON
     #[arg(long)]
@@ -82,12 +93,15 @@ struct Analysis {
     expected_games_left: Option<f64>,
     /// The strongest first.
     players: Vec<Player>,
+    crosstable: Vec<HeadToHead>,
+    #[serde(skip)]
+    ratings: RatingList,
 }
 
 #[derive(Debug, Serialize)]
 struct Player {
     name: String,
-    /// On one scale with the others, whose mean is zero.
+    /// On one scale with the others.
     elo: Option<f64>,
     elo_error: Option<f64>,
     games: u64,
@@ -95,8 +109,21 @@ struct Player {
 }
 
 pub(crate) fn run(args: Args) -> Outcome {
+    files::inputs(&args.files)?;
+    let page = files::output("--html", args.html.as_deref(), files::PAGE)?;
+    let page_is_printed = files::one_is_printed([("--html", &page)], args.json)?;
     let report = args.report().bad_input()?;
-    if args.json { output::json(&report) } else { output::report(&report) }?;
+    if args.json {
+        output::json(&report)?;
+    } else if !page_is_printed {
+        output::report(&report)?;
+    }
+    if let Some(page) = page {
+        let section =
+            Value::from_safe_string(ratings::html_section(&report.ratings, 1).cannot_run()?);
+        let template = "<h1>Rating list</h1>\n{{ section }}";
+        page.write(html::page("Rating list", template, context! { section }).cannot_run()?)?;
+    }
     Ok(Verdict::Pass)
 }
 
@@ -104,6 +131,11 @@ impl Args {
     fn report(&self) -> Result<Analysis> {
         let test = |(elo0, elo1)| Sprt::new(self.model, [elo0, elo1], self.alpha, self.beta);
         let test = self.elo0.zip(self.elo1).map(test).transpose()?;
+        let may_count_pairs = self.model != Model::Bayesian;
+        ensure!(
+            may_count_pairs || self.penta.is_none(),
+            "the bayesian model needs --wld, not pairs"
+        );
         let games = self.wld.map(|[wins, losses, draws]| Counts::Games([losses, draws, wins]));
         if let Some(counts) = self.penta.map(Counts::Pairs).or(games) {
             return Ok(Analysis::of_counts(counts, test));
@@ -115,7 +147,8 @@ impl Args {
             bar.message(&name);
             games.read(input, &name).context(name)?;
         }
-        let results = games.results_of(self.player.as_deref())?;
+        let results =
+            games.results_of(self.player.as_deref(), self.anchor.as_ref(), may_count_pairs)?;
         results.warnings.iter().for_each(output::warn);
         Ok(Analysis::of_player(results, test))
     }
@@ -143,6 +176,8 @@ impl Analysis {
             expected_games: test.map(expected_games),
             expected_games_left: test.map(|test| test.expected_games_left(&counts).round()),
             players: Vec::new(),
+            crosstable: Vec::new(),
+            ratings: RatingList::default(),
         }
     }
 
@@ -161,6 +196,8 @@ impl Analysis {
             losses: Some(score.losses),
             draws: Some(score.draws),
             players: players.collect(),
+            crosstable: ratings.crosstable(),
+            ratings,
             ..Self::of_counts(score.counts(counts_pairs), test)
         }
     }
@@ -169,8 +206,8 @@ impl Analysis {
         let numbers = ["Elo", "+/-", "Games", "Score"].map(|heading| (heading, Right));
         let mut table = Table::new([("Rank", Right), ("Name", Left)].into_iter().chain(numbers));
         for (rank, player) in (1..).zip(&self.players) {
-            let [elo, error] = [player.elo, player.elo_error]
-                .map(|number| number.map_or("-".to_owned(), |number| format!("{number:.1}")));
+            let [elo, error] =
+                [player.elo, player.elo_error].map(|number| ratings::rating(number, 1));
             let (name, score) = (safe(&player.name), 100.0 * player.points / player.games as f64);
             let score = format!("{score:.1}%");
             table.row([format!("{rank}"), name.into(), elo, error, grouped(player.games), score]);
@@ -213,13 +250,12 @@ impl Analysis {
 impl fmt::Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_list = self.players.len() > 2;
-        if is_list {
-            write!(f, "{}", self.rating_list())?;
-            writeln!(f, "The ratings average 0, and the errors are 95% intervals.")?;
-            if self.players.iter().any(|player| player.elo.is_none()) {
-                writeln!(f, "A rating needs points both won from and lost to the rated players.")?;
-            }
-            writeln!(f)?;
+        if is_list || self.ratings.anchor().is_some() {
+            writeln!(f, "{}{}", self.rating_list(), ratings::scale(&self.ratings))?;
+        }
+        let crosstable = ratings::crosstable(&self.ratings);
+        if !crosstable.is_empty() {
+            writeln!(f, "{crosstable}")?;
         }
         if let Some(name) = &self.player {
             let other = self.players.iter().find(|other| other.name != *name).filter(|_| !is_list);

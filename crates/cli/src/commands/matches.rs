@@ -3,12 +3,13 @@
 mod commentary;
 mod html;
 pub(super) mod job;
+pub(super) mod ratings;
 mod text;
 
 use std::ops::{ControlFlow, Deref};
 use std::sync::atomic::Ordering;
 
-use plyforge_tournament::{Error, Flags, Match, MatchResult, Notice, Openings};
+use plyforge_tournament::{Error, Flags, Match, MatchResult, Notice, Openings, configured_engines};
 use plyforge_uci::Launch;
 use serde::Serialize;
 
@@ -52,6 +53,13 @@ pub(crate) fn run(args: Args) -> Outcome {
     if asks_for(&["-version", "--version", "-v", "--v"]) {
         return output::line(VERSION).map(|()| Verdict::Pass);
     }
+    if asks_for(&["-engines"]) {
+        let names = configured_engines().map_err(failure)?;
+        return names
+            .iter()
+            .try_for_each(|name| output::line(output::safe(name)))
+            .map(|()| Verdict::Pass);
+    }
     let flags = Flags::parse(&args.words).map_err(failure)?;
     let chosen = Match::new(&flags).map_err(failure)?;
     let config = chosen.config();
@@ -84,7 +92,7 @@ fn play(chosen: Match, shown: Shown) -> Result<(Report, Outcome), Failure> {
     let stop = interrupt::watch()?;
     let mut session = chosen.start(move || stop.load(Ordering::Relaxed)).map_err(failure)?;
     tell(session.notices());
-    let (mut commentary, mut printed) = (Commentary::new(&session, shown), Ok(()));
+    let (mut commentary, mut printed) = (Commentary::new(&session, shown)?, Ok(()));
     let played = session.play(|event, standings| match commentary.hear(event, standings) {
         Ok(()) => ControlFlow::Continue(()),
         Err(failure) => {

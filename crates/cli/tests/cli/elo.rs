@@ -97,3 +97,37 @@ fn several_players_get_a_rating_list() {
     assert_eq!(report["players"][3]["elo"], json!(null));
     insta::assert_snapshot!(plyforge_reading(pgn.concat(), ["elo", "-"]).exits(0).stdout);
 }
+
+#[test]
+fn an_anchor_fixes_the_scale_of_the_list_and_its_page() {
+    let venue = Venue::new();
+    let results = [(10, "ab", "1-0"), (1, "ab", "0-1"), (2, "bc", "1/2-1/2"), (1, "cd", "1-0")];
+    let pgn =
+        results.map(|(count, names, result)| games(count, [&names[..1], &names[1..]], result));
+    let elo = |flags: &[&str]| plyforge_reading(pgn.concat(), [&["elo", "-"], flags].concat());
+    let page = venue.path("list.html");
+    let report = elo(&["--anchor", "b=2000", "--html", page.to_str().unwrap(), "--json"]).json();
+    for (rank, rating) in [(0, 2400.0), (1, 2000.0), (2, 2000.0)] {
+        assert_near(&report["players"][rank]["elo"], rating);
+    }
+    assert_eq!(report["players"][1]["elo_error"], 0.0);
+    let expected = json!({
+        "player": "a", "opponent": "b", "games": 11, "points": 10.0, "wins": 10, "losses": 1, "draws": 0
+    });
+    assert_eq!(report["crosstable"][0], expected);
+    let page = std::fs::read_to_string(page).unwrap();
+    assert!(page.contains(">2400.0<") && page.contains(">10&#x2f;11<"), "{page}");
+    elo(&["--anchor", "d=0"]).exits(2).complains("d cannot be the anchor");
+    elo(&["--anchor", "e=0"]).exits(2).complains("e plays in none");
+}
+
+#[test]
+fn a_game_that_is_cut_off_or_has_two_results_is_named_and_left_out() {
+    let tags = "[White \"a\"]\n[Black \"b\"]\n[Result \"1-0\"]\n\n";
+    let pgn = format!("{tags}1. e4 1-0\n\n{tags}1. e4 0-1\n\n{tags}1. e4 e5 2. Nf3");
+    let ran = plyforge_reading(pgn, ["elo", "-", "--json"]).exits(0).complains("cut off");
+    assert_eq!(
+        ran.complains("moves end with 0-1").complains("left out: 2 games").json()["games"],
+        1
+    );
+}

@@ -1,5 +1,6 @@
 //! `plyforge match`, played by the `puppet` example.
 
+mod dialects;
 mod faults;
 mod flags;
 #[cfg(unix)]
@@ -114,8 +115,8 @@ fn the_terminal_the_page_and_the_json_have_one_set_of_ratings() {
                  -engine name=d arg=fault=illegal arg=at=40 -each cmd=PUPPET nodes=1 -maxmoves 30 \
                  -tournament gauntlet -openings file=book.pgn -rounds 8 --html page.html";
     let stdout = venue.play(words).exits(0).stdout;
-    let table = &stdout[stdout.rfind("Rank").unwrap()..stdout.rfind("\nThere").unwrap()];
-    insta::assert_snapshot!(table);
+    let table = &stdout[stdout.rfind("Rank  Name").unwrap()..stdout.rfind("\nThere").unwrap()];
+    insta::assert_snapshot!(untimed(&stdout[stdout.rfind("Rank  Name").unwrap()..]));
     let cells =
         |row: &str| Vec::from_iter(row.split_whitespace().skip(1).take(3).map(String::from));
     let shown = Vec::from_iter(table.lines().skip(1).map(cells));
@@ -131,7 +132,7 @@ fn the_terminal_the_page_and_the_json_have_one_set_of_ratings() {
         players.find(|player| player["name"] == name).unwrap()["rating"].as_f64().unwrap()
     };
     assert!(shown.iter().all(|row| format!("{:.2}", rating(&row[0])) == row[1]));
-    assert!(shown.is_sorted_by_key(|row| -rating(&row[0])));
+    assert!(shown.is_sorted_by_key(|row| -row[1].parse::<f64>().unwrap()));
 }
 
 #[test]

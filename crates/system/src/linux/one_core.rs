@@ -7,7 +7,7 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity}
 
 use super::processes;
 
-/// While it lives, this thread and the programs that it starts stay on one core.
+/// While it lives, this thread and the programs that it starts stay on one core, or a few.
 #[derive(Debug)]
 pub struct OneCore {
     before: CpuSet,
@@ -21,11 +21,22 @@ const THIS_THREAD: libc::pid_t = 0;
 impl OneCore {
     /// Takes the core that this thread is on, unless the system forbids choosing.
     pub fn current() -> Option<Self> {
+        Self::among(&[sched_getcpu()])
+    }
+
+    /// Takes these cores together, unless the system forbids it.
+    pub fn among(cores: &[usize]) -> Option<Self> {
         let mut only = CpuSet::new();
-        only.set(Some(sched_getcpu()).filter(|&core| core < CpuSet::MAX_CPU)?);
+        cores.iter().filter(|&&core| core < CpuSet::MAX_CPU).for_each(|&core| only.set(core));
         let before = sched_getaffinity(None).ok()?;
         sched_setaffinity(None, &only).ok()?;
         Some(Self { before, only, guests: Vec::new(), gives_way: false })
+    }
+
+    /// The cores on which this thread may run.
+    pub fn allowed() -> Vec<usize> {
+        let allowed = sched_getaffinity(None).unwrap_or_default();
+        (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).collect()
     }
 
     /// Brings running processes to the core. This thread then no longer interrupts them when it

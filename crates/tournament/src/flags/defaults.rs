@@ -40,8 +40,7 @@ pub(super) fn finish_short_form(config: &mut MatchConfig) {
         engine.time_control = clock(2000, 20);
     }
     if config.concurrency == 0 {
-        let threads = config.engines.iter().filter_map(|it| it.option("Threads")?.parse().ok());
-        config.concurrency = (cores() / threads.fold(1, usize::max)).max(1);
+        config.concurrency = (cores() / config.cores_per_game()).max(1);
     }
     config.openings.generate_unless_given();
 }

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Entry, Header, SavedMatch, files};
 use crate::outputs::read_at;
-use crate::{EngineConfig, Error, Flags, GameSummary, Judge, MatchConfig, ResumeError};
+use crate::{EngineConfig, Error, Flags, GameSummary, Judge, MatchConfig, Policy, ResumeError};
 
 #[derive(Deserialize)]
 pub(super) struct Journal {
@@ -48,8 +48,8 @@ impl MatchConfig {
     pub fn from_version_1(arguments: &[String], folder: &Path) -> Result<Self, Error> {
         let mut config = Flags::parse_in(folder, arguments)?.config()?;
         config.openings.judge = Judge::Engine010;
-        // It left an odd number of games unpaired.
-        config.format.repeat = None;
+        // It left an odd number of games unpaired, and took every policy for the same.
+        (config.format.repeat, config.format.policy) = (None, Policy::Repeat);
         for index in 0..config.engines.len() {
             let engine = &config.engines[index];
             if let Some(program) = first_found(engine, folder)

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use plyforge_movegen::{Move, Position};
+use plyforge_movegen::{Move, Position, UciMove};
 
 use super::Engine;
 use crate::process::after;
-use crate::protocol::{Command, Info, Reply};
+use crate::protocol::{Command, Go, Info, Reply};
 use crate::{Error, ErrorKind, Limits, Root, printable};
 
 /// An engine that takes this long to obey `stop` has hung.
@@ -38,6 +38,8 @@ pub enum Patience {
 pub struct Answer {
     /// It is legal.
     pub best_move: Move,
+    /// The reply that it expects, which need not be legal.
+    pub ponder_move: Option<UciMove>,
     /// The last node count that the engine gave.
     pub nodes: Option<u64>,
     /// From the `go` to the `bestmove`, by our own clock.
@@ -68,15 +70,17 @@ impl Engine {
         patience: Patience,
         mut on_line: impl FnMut(&str, Option<&Info<'_>>) -> ControlFlow<()>,
     ) -> Result<Answer, Error> {
-        if self.choose_variant(root.position())? {
-            self.sync()?;
+        let (began, mut stray_line);
+        if self.pondering.take_if(|command| command == root.command()).is_some() {
+            (began, stray_line) = (Instant::now(), None);
+            self.process.send(Command::PonderHit)?;
+        } else {
+            stray_line = self.queue_root(root)?;
+            began = Instant::now();
+            self.process.send(limits.to_go())?;
         }
-        let mut stray_line = self.pass_over_stray_lines()?;
-        let told = if self.is_chess960 { root.in_chess960() } else { Cow::Borrowed(root) };
-        self.process.queue(told.command());
-        let began = Instant::now();
-        self.process.send(limits.to_go())?;
 
+        let mut ponder_move = None;
         let mut wait = Wait::new(patience, began);
         let mut is_first_line = true;
         // Our last search's move, heard again: either an echo of it, or an illegal answer.
@@ -100,7 +104,8 @@ impl Engine {
                 stray_line = Some(format!("bestmove {}", printable(&text)));
             }
             let flow = match Reply::parse(line) {
-                Some(Reply::BestMove(_)) => {
+                Some(Reply::BestMove(answer)) => {
+                    ponder_move = answer.ponder.and_then(|text| text.parse().ok());
                     let text = line.split_ascii_whitespace().nth(1).unwrap_or_default();
                     let is_echo = is_first_line && text == self.last_answer;
                     if !is_echo || legal_move(root.position(), text).is_some() {
@@ -127,7 +132,37 @@ impl Engine {
             return Err(self.process.error(ErrorKind::IllegalMove { answer, fen, elapsed }));
         };
         self.last_answer = text;
-        Ok(Answer { best_move, nodes: wait.last_nodes, elapsed, stray_line })
+        Ok(Answer { best_move, ponder_move, nodes: wait.last_nodes, elapsed, stray_line })
+    }
+
+    /// Has it think on the opponent's time, about a root that has a legal move. A search of that
+    /// very root then goes on from there; any other begins afresh.
+    pub fn ponder(&mut self, root: &Root, limits: &Limits) -> Result<(), Error> {
+        self.queue_root(root)?;
+        self.pondering = Some(root.command().to_owned());
+        self.process.send(Go { ponder: true, ..limits.to_go() })
+    }
+
+    /// Stops any pondering, and passes over its answer.
+    pub fn stop_pondering(&mut self) -> Result<(), Error> {
+        if self.pondering.take().is_some() {
+            self.process.send(Command::Stop)?;
+            let deadline = Instant::now() + TIME_TO_STOP;
+            while !is_best_move(self.process.read_line(deadline)?) {}
+        }
+        Ok(())
+    }
+
+    /// Makes all ready for a `go`, and gives any stray `bestmove`.
+    fn queue_root(&mut self, root: &Root) -> Result<Option<String>, Error> {
+        self.stop_pondering()?;
+        if self.choose_variant(root.position())? {
+            self.sync()?;
+        }
+        let stray_line = self.pass_over_stray_lines()?;
+        let told = if self.is_chess960 { root.in_chess960() } else { Cow::Borrowed(root) };
+        self.process.queue(told.command());
+        Ok(stray_line)
     }
 
     /// What was printed before a `go` is no answer to it. Gives the last `bestmove` among that.

@@ -3,6 +3,7 @@
 //! Scripts count the lines that hold `on time`, `disconnect` or `stall`, so only the line that
 //! finishes a game has those words. Nor is any line blank, which OpenBench takes for the end.
 
+use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
@@ -11,7 +12,7 @@ use plyforge_tournament::{
     Session, Standings,
 };
 
-use super::{Report, text};
+use super::{Report, ratings, text};
 use crate::exit::Failure;
 use crate::report::output::{self, safe};
 use crate::report::progress::Progress;
@@ -37,6 +38,8 @@ pub(super) struct Commentary {
     games_before: u64,
     /// The games that were scored when the figures were last due.
     games_rated: u64,
+    /// How each engine's games of this run ended.
+    outcomes: Vec<BTreeMap<String, u64>>,
 }
 
 impl Shown {
@@ -47,7 +50,7 @@ impl Shown {
 }
 
 impl Commentary {
-    pub(super) fn new(session: &Session, shown: Shown) -> Self {
+    pub(super) fn new(session: &Session, shown: Shown) -> Result<Self, Failure> {
         let report = Report(session.result());
         if shown == Shown::Result {
             output::aside(report.introduction());
@@ -61,9 +64,16 @@ impl Commentary {
             began: Instant::now(),
             games_before: report.games_played,
             games_rated: report.games,
+            outcomes: vec![BTreeMap::new(); session.config().engines.len()],
         };
         commentary.refresh(session.standings());
-        commentary
+        for (index, option) in session.missing_options() {
+            if commentary.config.reporting.is_test_env {
+                let (name, option) = (commentary.name(*index), safe(option));
+                commentary.say(format!("Warning; {name} doesn't have option {option}\n"))?;
+            }
+        }
+        Ok(commentary)
     }
 
     pub(super) fn hear(&mut self, event: Event<'_>, standings: &Standings) -> Result<(), Failure> {
@@ -76,6 +86,10 @@ impl Commentary {
                 output::warn(warning);
                 Ok(())
             }
+            Event::Checksum(crc) => {
+                let file = self.config.pgn.iter().map(|file| file.path.to_string_lossy());
+                self.say(format!("File {} has CRC32: {crc:#x}\n", safe(&file.collect::<String>())))
+            }
             Event::Finished(fixture, record) => self.finished(fixture, record, standings),
         }
     }
@@ -86,7 +100,10 @@ impl Commentary {
         if self.shown == Shown::Result {
             return output::report(format_args!("{lines}{}\n", output::bold(report.headline())));
         }
-        self.say(lines + &text::closing(report, self.began.elapsed()))
+        let Reporting { outcome_interval, is_cutechess, .. } = self.config.reporting;
+        let outcomes = if outcome_interval > 0 { self.outcomes() } else { String::new() };
+        let closing = text::closing(report, is_cutechess, self.began.elapsed());
+        self.say([lines, ratings::crosstable(&report.ratings), outcomes, closing].concat())
     }
 
     fn finished(
@@ -99,6 +116,16 @@ impl Commentary {
         let mut lines = if is_test_env { self.warnings(record) } else { String::new() };
         let (game, result, players) = (fixture.game, record.summary.result, self.players(fixture));
         lines += &format!("Finished game {game} ({players}): {result} {{{}}}\n", record.reason);
+        for (player, latency) in fixture.players.into_iter().zip(record.latency.iter().flatten()) {
+            let (name, latency) = (self.name(player), latency.as_secs_f64() * 1000.0);
+            lines += &format!("Engine {name} latency: {latency:.2}ms a move\n");
+        }
+        if let Some(left) =
+            standings.games_played().checked_rem(self.config.reporting.outcome_interval)
+        {
+            self.count_outcome(fixture, record);
+            lines.extend((left == 0 && !standings.is_finished()).then(|| self.outcomes()));
+        }
         let is_due = standings.games_played().checked_rem(score_interval) == Some(0);
         if is_cutechess && (is_due || standings.is_finished()) {
             lines += &text::score_line(&self.config, standings, fixture.pairing);
@@ -114,10 +141,35 @@ impl Commentary {
     /// In fastchess's words, for the frameworks that read standard output alone.
     fn warnings(&self, record: &GameRecord) -> String {
         let warning = |BadLine { player, problem, line, fen, .. }: &BadLine| {
-            let name = safe(&self.config.engines[*player].name);
+            let name = self.name(*player);
             format!("Warning; {problem} from {name} :: Info; {line} :: Position; fen {fen}\n")
         };
-        record.bad_lines.iter().map(warning).collect()
+        let illegal_move = record.fault.iter().filter_map(|fault| {
+            let (text, name) = (fault.illegal_move.as_ref()?, self.name(fault.player));
+            Some(format!("Warning; Illegal move {text} played by {name}\n"))
+        });
+        record.bad_lines.iter().map(warning).chain(illegal_move).collect()
+    }
+
+    fn count_outcome(&mut self, fixture: Fixture, record: &GameRecord) {
+        let reason = record.reason.split(" (").next().unwrap_or_default();
+        for (side, player) in fixture.players.into_iter().enumerate() {
+            let outcome = match record.summary.result.winner() {
+                Some(winner) if winner.index() == side => format!("Win: {reason}"),
+                Some(_) => format!("Loss: {reason}"),
+                None => reason.to_owned(),
+            };
+            *self.outcomes[player].entry(outcome).or_default() += 1;
+        }
+    }
+
+    fn outcomes(&self) -> String {
+        let mut lines = String::new();
+        for (player, outcomes) in self.outcomes.iter().enumerate() {
+            lines += &format!("Player: {}\n", self.name(player));
+            lines.extend(outcomes.iter().map(|(outcome, n)| format!("   \"{outcome}\": {n}\n")));
+        }
+        lines
     }
 
     fn figures(&self, report: &Report) -> String {
@@ -159,6 +211,10 @@ impl Commentary {
     }
 
     fn players(&self, fixture: Fixture) -> String {
-        fixture.players.map(|player| safe(&self.config.engines[player].name)).join(" vs ")
+        fixture.players.map(|player| self.name(player)).join(" vs ")
+    }
+
+    fn name(&self, player: usize) -> String {
+        safe(&self.config.engines[player].name).into_owned()
     }
 }

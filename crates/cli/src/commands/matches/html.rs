@@ -5,7 +5,7 @@ use minijinja::{Value, context};
 use plyforge_stats::Hypothesis;
 use serde::Serialize;
 
-use super::{Report, TOO_FEW, text};
+use super::{Report, TOO_FEW, ratings};
 use crate::report::html;
 use crate::report::table::grouped;
 
@@ -49,6 +49,8 @@ impl Report {
             (ending.to_string(), count, if ending.is_fault() { "fail" } else { "accent" })
         }));
         endings.sort_by_key(|ending| std::cmp::Reverse(ending.1));
+        let ratings =
+            (self.ratings.players().len() > 2).then(|| ratings::html_section(&self.ratings, 2));
         let values = context! {
             headline => self.headline(),
             class,
@@ -56,7 +58,7 @@ impl Report {
             facts => self.facts(),
             too_few => self.figures.too_few_games.then_some(TOO_FEW),
             chart => self.chart(),
-            ratings => self.rating_rows(),
+            ratings => ratings.transpose()?.map(Value::from_safe_string),
             pairs => bars(pairs.collect()),
             endings => bars(endings),
         };
@@ -80,17 +82,6 @@ impl Report {
         facts.extend(test.map(|(test, llr)| ("SPRT", format!("{test}; LLR {llr:.2}"))));
         facts.extend((!self.finished).then(|| ("State", "interrupted".to_owned())));
         facts
-    }
-
-    fn rating_rows(&self) -> Vec<[String; 5]> {
-        let players =
-            self.ratings.ranked().into_iter().filter(|_| self.ratings.players().len() > 2);
-        let rows = players.map(|player| {
-            let [elo, error] = [player.rating, player.rating_error].map(text::rating);
-            let (games, percent) = (grouped(player.score.games()), player.score.percent());
-            [player.name.clone(), elo, error, games, format!("{percent:.1}%")]
-        });
-        rows.collect()
     }
 
     fn chart(&self) -> Option<Value> {

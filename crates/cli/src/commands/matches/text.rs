@@ -4,9 +4,10 @@ use std::fmt::{self, Write};
 use std::time::Duration;
 
 use plyforge_stats::{Counts, Hypothesis, Model};
-use plyforge_tournament::{Figures, MatchConfig, Score, Standings};
+use plyforge_tournament::{Column, Figures, MatchConfig, Score, Standing, Standings};
 
 use super::Report;
+use super::ratings::rating;
 use crate::report::output::safe;
 use crate::report::table::{Left, Right, Table, counted, elapsed};
 
@@ -84,7 +85,11 @@ impl Report {
     /// `0 against 5 nElo`.
     pub(super) fn hypotheses(&self) -> Option<String> {
         let test = self.test?;
-        let unit = if test.model() == Model::Normalized { "nElo" } else { "Elo" };
+        let unit = match test.model() {
+            Model::Normalized => "nElo",
+            Model::Bayesian => "BayesElo",
+            _ => "Elo",
+        };
         Some(format!("{} against {} {unit}", test.elos()[0], test.elos()[1]))
     }
 
@@ -117,20 +122,37 @@ impl Report {
 
     /// Each engine's rating, and its results against the field, best first.
     fn ranking(&self) -> Table {
-        let numbers = ["Elo", "+/-", "nElo", "+/-", "Games", "Score", "Draw", "Ptnml(0-2)"];
-        let columns = [("Rank", Right), ("Name", Left)];
-        let mut table = Table::new(columns.into_iter().chain(numbers.map(|name| (name, Right))));
-        for (rank, player) in (1..).zip(self.ratings.ranked()) {
-            let (score, estimate) = (&player.score, self.counts(&player.score).estimate());
-            let mut row = vec![format!("{rank}"), safe(&player.name).into_owned()];
-            row.extend([player.rating, player.rating_error].map(rating));
-            row.extend([estimate.nelo, estimate.nelo_plain_error].map(hundredths));
-            row.push(score.games().to_string());
-            row.extend([score.percent(), self.draw_percent(score)].map(|it| format!("{it:.1}%")));
-            row.extend(self.counts_pairs.then(|| format!("{:?}", score.pairs)));
-            table.row(row);
-        }
+        use Column::{DrawRatio, Elo, Error, Games, NElo, NEloError, Name, Pairs, Rank, Score};
+        let usual = [Rank, Name, Elo, Error, NElo, NEloError, Games, Score, DrawRatio, Pairs];
+        let columns = if self.columns.is_empty() { &usual[..] } else { &self.columns };
+        let players = self.ratings.ranked();
+        let cells = |(rank, player)| columns.iter().map(move |&it| self.cell(it, rank, player));
+        let side = |heading| (heading, if heading == "Name" { Left } else { Right });
+        let mut table = Table::new(cells((1, players[0])).map(|(heading, _)| side(heading)));
+        (1..).zip(players).for_each(|row| table.row(cells(row).map(|(_, text)| text)));
         table
+    }
+
+    /// A column's heading, and its text for one engine.
+    fn cell(&self, column: Column, rank: usize, player: &Standing) -> (&'static str, String) {
+        let (score, estimate) = (&player.score, || self.counts(&player.score).estimate());
+        match column {
+            Column::Rank => ("Rank", rank.to_string()),
+            Column::Name => ("Name", safe(&player.name).into_owned()),
+            Column::Elo => ("Elo", rating(player.rating, 2)),
+            Column::Error => ("+/-", rating(player.rating_error, 2)),
+            Column::NElo => ("nElo", hundredths(estimate().nelo)),
+            Column::NEloError => ("+/-", hundredths(estimate().nelo_plain_error)),
+            Column::Games => ("Games", score.games().to_string()),
+            Column::Wins => ("Wins", score.wins.to_string()),
+            Column::Losses => ("Losses", score.losses.to_string()),
+            Column::Draws => ("Draws", score.draws.to_string()),
+            Column::Points => ("Points", format!("{:.1}", score.points())),
+            Column::Score => ("Score", format!("{:.1}%", score.percent())),
+            Column::DrawRatio => ("Draw", format!("{:.1}%", self.draw_percent(score))),
+            Column::Pairs if self.counts_pairs => ("Ptnml(0-2)", format!("{:?}", score.pairs)),
+            Column::Pairs => ("", String::new()),
+        }
     }
 
     fn counts(&self, score: &Score) -> Counts {
@@ -187,8 +209,11 @@ pub(super) fn decision(report: &Report) -> String {
     })
 }
 
-pub(super) fn closing(report: &Report, time: Duration) -> String {
+pub(super) fn closing(report: &Report, is_cutechess: bool, time: Duration) -> String {
     let mut text = decision(report);
+    if is_cutechess && report.finished {
+        text += "Tournament finished\n";
+    }
     text += if report.finished { "Finished match\n" } else { "Tournament was interrupted\n" };
     let [hours, minutes, seconds] =
         [time.as_secs() / 3600, time.as_secs() / 60 % 60, time.as_secs() % 60];
@@ -221,14 +246,9 @@ pub(super) fn live_line(
     format!("{line}  ETA {}", eta.map_or_else(|| "?".to_owned(), elapsed))
 }
 
-/// A rating or its error, as the terminal and the page show it.
-pub(super) fn rating(number: Option<f64>) -> String {
-    number.map_or("-".to_owned(), hundredths)
-}
-
 /// Never `-0.00`.
 fn hundredths(number: f64) -> String {
-    format!("{:.2}", if number.abs() < 0.005 { 0.0 } else { number })
+    rating(Some(number), 2)
 }
 
 fn ratio(one: u64, other: u64) -> String {

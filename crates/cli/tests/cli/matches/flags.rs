@@ -9,13 +9,17 @@ fn what_cannot_be_done_is_refused_by_name_before_the_first_game() {
     venue.write("mate.epd", "R6k/8/6K1/8/8/8/8/8 b - -\n");
     venue.write("960.epd", "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1\n");
     venue.write("bad.pgn", "1. e4 e5 *\n\n1. e4 e4 *\n");
+    venue.write("cut.pgn", "[Result \"1-0\"]\n\n1. e4 e5 2. Nf3");
     venue.write("empty.epd", "\n");
     for (flags, complaint) in [
-        ("-tb /tables", "-tb: tablebase adjudication is not supported"),
-        ("-use-affinity", "-use-affinity: this flag is not supported"),
-        ("ponder", "`ponder` is neither"),
+        ("-tb no-tables", "-tb: "),
+        ("stray", "`stray` is neither"),
+        ("book=book.pgn", "not a Polyglot book"),
+        ("conf=mine", "engines.json"),
+        ("-use-affinity 3-1", "runs backwards"),
+        ("--anchor nobody=0", "no engine is called nobody"),
         ("proto=xboard", "`xboard` is not supported"),
-        ("initstr=x", "`initstr` is not supported"),
+        ("colour=x", "`colour` is not supported"),
         ("option.Contempt=1", "has no option `Contempt`"),
         ("option.Hash=lots", "takes a whole number from 1 to 1024"),
         ("option.Hash=30.5", "takes a whole number"),
@@ -26,15 +30,16 @@ fn what_cannot_be_done_is_refused_by_name_before_the_first_game() {
         ("-rounds 0", "-rounds: `0` is not"),
         ("-rounds", "-rounds: it needs a value"),
         ("-sprt elo0=-1500 elo1=-500", "keep elo0 and elo1 within"),
-        ("-sprt elo0=0 elo1=5 model=bayesian", "\"bayesian\" is not supported"),
+        ("-sprt elo0=0 elo1=5 model=linear", "\"linear\" is not supported"),
         ("-sprt elo0=0 elo1=5 -engine cmd=PUPPET", "compares two engines"),
         ("-pgnout file=book.pgn -openings file=book.pgn", "book.pgn, which is an input"),
         ("-pgnout match_line=(", "match_line=("),
         ("-openings file=missing.epd", "missing.epd"),
         ("-openings file=bad.epd -rounds 1", "bad.epd:3: "),
-        ("-openings file=mate.epd", "mate.epd:1: the opening ends in checkmate"),
+        ("-openings file=mate.epd", "no opening with a move to play"),
         ("-openings file=960.epd", "-variant fischerandom"),
         ("-openings file=bad.pgn", "bad.pgn:3: move 1"),
+        ("-openings file=cut.pgn", "cut.pgn:3: the game is cut off"),
         ("-openings file=empty.epd", "holds no opening"),
         ("-config file=book.pgn", "not a match saved by Plyforge"),
     ] {

@@ -1,6 +1,6 @@
 //! The arbiter's rulings.
 
-use super::Venue;
+use super::{RIVALS, Venue};
 
 /// How one game from `fen` ends, when White and Black are puppets with these settings.
 fn ruling(fen: &str, [white, black]: [&str; 2], flags: &str) -> String {
@@ -86,4 +86,28 @@ fn adjudication_follows_its_flags() {
         scripted(endgame, "h2g2 a7b7 g2f2 b7c7 f2g2", draw),
         "1/2-1/2 {Draw by adjudication} after 4"
     );
+}
+
+#[test]
+fn tablebases_rule_on_what_they_are_asked_to_and_know() {
+    let tables = concat!(env!("CARGO_MANIFEST_DIR"), "/../tablebase/tests/tables");
+    let (fen, moves) = ("4k3/8/8/8/8/8/r7/Q3K3 w - - 7 20", "a1a2 e8e7");
+    let ruled = |flags: &str| scripted(fen, moves, &format!("-tb '{tables}' -maxmoves 1 {flags}"));
+    let played_on = "1/2-1/2 {Draw by adjudication} after 2";
+    assert_eq!(ruled(""), "1-0 {White wins by adjudication: SyzygyTB} after 1");
+    assert_eq!(ruled("-tbadjudicate WIN_LOSS -tbpieces 3 -tbignore50"), ruled(""));
+    assert_eq!(ruled("-tbadjudicate DRAW"), played_on);
+    assert_eq!(ruled("-tbpieces 2"), played_on);
+
+    let venue = Venue::new();
+    let words = format!("{RIVALS} -openings file=book.epd -maxmoves 1 -tb .");
+    let mut table = std::fs::read(format!("{tables}/KQvK.rtbw")).unwrap();
+    venue.write("KQvK.rtbw", &table);
+    venue.write("book.epd", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1");
+    assert_eq!(venue.play(&words).exits(0).stderr.matches("KRvK").count(), 1);
+
+    table[12] ^= 1;
+    venue.write("KQvK.rtbw", &table);
+    venue.write("book.epd", "4k3/8/8/8/8/8/8/Q3K3 w - - 0 1");
+    assert!(!venue.play(&words).exits(2).complains("KQvK.rtbw").stdout.contains("Finished game"));
 }
