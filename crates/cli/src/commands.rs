@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench;
+mod book;
 mod compare;
 mod elo;
 mod engine;
@@ -38,6 +39,7 @@ pub(crate) enum Command {
     History(history::Args),
     Match(matches::Args),
     Elo(elo::Args),
+    Book(book::Args),
     Job(job::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -63,6 +65,7 @@ impl Command {
             Self::History(args) => history::run(args),
             Self::Match(args) => matches::run(args),
             Self::Elo(args) => elo::run(args),
+            Self::Book(args) => book::run(args),
             Self::Job(args) => job::run(args),
             Self::Completions(args) => manual::completions(&args),
             Self::Man(args) => manual::man(&args),

@@ -175,6 +175,8 @@ pub enum LogLevel {
 pub struct Reporting {
     /// A page with the result.
     pub html: Option<PathBuf>,
+    /// The result in Markdown.
+    pub markdown: Option<PathBuf>,
     /// Whether the lines are cutechess-cli's, and not fastchess's.
     pub is_cutechess: bool,
     /// The trials between one block of figures and the next; zero is never.
@@ -472,6 +474,7 @@ impl Default for Reporting {
     fn default() -> Self {
         Self {
             html: None,
+            markdown: None,
             is_cutechess: false,
             rating_interval: 10,
             score_interval: 1,

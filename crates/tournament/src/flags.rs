@@ -107,8 +107,24 @@ impl Flags {
         flags.exchange = base.open_log().cloned();
         set!(flags: timeouts.startup = base.time_allowed());
         let mut flags = flags.read(words)?;
-        flags.saving.is_off |= flags.saving.destination.is_none();
+        flags.save_only_if_named();
         Ok(flags)
+    }
+
+    /// BASE and NEW as they were typed, if this is the short form.
+    pub fn rivals(&self) -> Option<[String; 2]> {
+        let rivals: &[EngineConfig; 2] = self.rivals.as_slice().try_into().ok()?;
+        Some(rivals.each_ref().map(|rival| rival.program.to_string_lossy().into_owned()))
+    }
+
+    /// Puts these engines, under these names, in the places of BASE and NEW.
+    pub fn replace_rivals(&mut self, rivals: [(String, Launch); 2]) {
+        self.rivals = rivals.map(|(name, launch)| EngineConfig { name, ..(&launch).into() }).into();
+    }
+
+    /// For engines that will be gone after this run: the match is saved only if a file was named.
+    pub fn save_only_if_named(&mut self) {
+        self.saving.is_off |= self.saving.destination.is_none();
     }
 
     /// The new match that they describe.
@@ -297,6 +313,9 @@ impl Flags {
         match flag {
             "--json" => self.json = true,
             "--html" => self.change_path(words.value()?, |config| &mut config.reporting.html)?,
+            "--markdown" => {
+                self.change_path(words.value()?, |config| &mut config.reporting.markdown)?
+            }
             "--faults" => self.change_path(words.value()?, |config| &mut config.faults)?,
             "-pgnout" => {
                 let file = game_file(words, |key, value| self.take_pgn_key(key, value))?;

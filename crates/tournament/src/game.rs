@@ -1,5 +1,6 @@
 //! Refereeing one game, and what is kept of it.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use jiff::Zoned;
@@ -54,6 +55,9 @@ pub struct GameRecord {
     /// they reported.
     #[serde(skip)]
     pub latency: Option<[Duration; 2]>,
+    /// Equal for games with the same players and moves, within one run.
+    #[serde(skip)]
+    pub(crate) digest: u64,
     /// Which table it lacked for a ruling, if any.
     #[serde(skip)]
     pub missing_table: Option<String>,
@@ -395,8 +399,10 @@ impl<'a> Referee<'a> {
             description,
             replay: self.replay(side),
         });
+        let digest = BuildHasherDefault::<DefaultHasher>::new()
+            .hash_one((fixture.players, self.root.command()));
         let Self { bad_lines, missing_table, .. } = self;
-        GameRecord { summary, reason, pgn, epd, fault, bad_lines, latency, missing_table }
+        GameRecord { summary, reason, pgn, epd, fault, bad_lines, latency, digest, missing_table }
     }
 
     fn latency(&self, side: Color) -> Duration {

@@ -46,7 +46,7 @@ pub use ending::Ending;
 pub use error::{Error, Notice, ResumeError};
 pub use flags::{Flags, configured_engines};
 pub use game::{BadLine, Fault, GameRecord, GameSummary};
-pub use openings::{Judge, OpeningFormat, Openings, OpeningsConfig};
+pub use openings::{BookConfig, BookMaker, Judge, OpeningFormat, Openings, OpeningsConfig};
 pub use outputs::{Outputs, deliver};
 pub use pgn::{Detail, LinePattern, Notation, PgnStyle};
 pub use ratings::{Anchor, HeadToHead, RatingList, Standing};

@@ -1,6 +1,7 @@
 //! Where games start: the start position, a book, or generated lines.
 
 mod generate;
+mod maker;
 mod polyglot;
 
 use std::borrow::Cow;
@@ -15,6 +16,7 @@ use sha2::{Digest, Sha256};
 
 use self::generate::Generator;
 pub use self::generate::Judge;
+pub use self::maker::{BookConfig, BookMaker};
 use self::polyglot::Polyglot;
 use crate::{Error, MatchConfig};
 

@@ -1,6 +1,6 @@
 //! One run of a match: from its flags or its journal, through its games, to its result.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::ops::ControlFlow;
@@ -9,13 +9,14 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use plyforge_io::{ClaimError, Claims};
+use plyforge_stats::Counts;
 use plyforge_uci::Log;
 
 use crate::flags::Saving;
 use crate::journal::{self, Destination, Header, Journal, Lock, SavedMatch};
 use crate::{
-    BadLine, Error, Event, Fault, Flags, GameRecord, LogLevel, MatchConfig, MatchResult, Notice,
-    Openings, ResumeError, Runner, Standings, cores,
+    BadLine, Ending, Error, Event, Fault, Flags, GameRecord, LogLevel, MatchConfig, MatchResult,
+    Notice, Openings, ResumeError, Runner, Standings, cores,
 };
 
 /// A match that is ready to start: a new one, or one that goes on from its journal.
@@ -38,6 +39,9 @@ pub struct Session {
     journal: Journal,
     log: MatchLog,
     notices: Vec<Notice>,
+    /// The digests of this run's games, and how many came again.
+    digests: HashSet<u64>,
+    repeats: usize,
 }
 
 /// The match's own lines in its log, if it has one.
@@ -140,7 +144,15 @@ impl Match {
             let plural = if games == 1 { "" } else { "s" };
             notices.push(Notice::Note(format!("resuming after {games} game{plural}")));
         }
-        Ok(Session { runner, standings, journal, log, notices })
+        Ok(Session {
+            runner,
+            standings,
+            journal,
+            log,
+            notices,
+            digests: HashSet::new(),
+            repeats: 0,
+        })
     }
 }
 
@@ -175,6 +187,27 @@ impl Session {
         MatchResult::new(self.config(), &self.standings, self.runner.conditions())
     }
 
+    /// Reasons not to trust the result: one game in twenty is a repeat, or one in a hundred is
+    /// decided by the clock.
+    pub fn doubts(&self) -> Vec<String> {
+        let (repeats, games) = (self.repeats, self.repeats + self.digests.len());
+        let of_repeats = (repeats > 0 && repeats * 20 >= games).then(|| {
+            format!(
+                "{repeats} of {games} games repeat an earlier one move for move, so the errors are \
+                 larger than they look; use more openings"
+            )
+        });
+        let games = self.standings.games_played();
+        let falls = self.standings.endings().remove(&Ending::Timeout);
+        let of_clocks = falls.filter(|falls| falls * 100 >= games).map(|falls| {
+            format!(
+                "a flag fell in {falls} of {games} games, so the result may measure the machine's \
+                 load; lower -concurrency, or raise timemargin"
+            )
+        });
+        of_repeats.into_iter().chain(of_clocks).collect()
+    }
+
     /// Where it can be resumed from, unless it is finished or is not saved.
     pub fn resumable_from(&self) -> Option<&Path> {
         self.journal.path().filter(|_| !self.standings.is_finished())
@@ -186,7 +219,7 @@ impl Session {
         &mut self,
         mut listener: impl FnMut(Event<'_>, &Standings) -> ControlFlow<()> + Send,
     ) -> Result<(), Error> {
-        let Self { runner, standings, journal, log, .. } = self;
+        let Self { runner, standings, journal, log, digests, repeats, .. } = self;
         let (config, mut replays, mut missing_tables) = (runner.config(), 0, BTreeSet::new());
         if config.is_strict && !runner.missing_options().is_empty() {
             return Err(Error::Strict);
@@ -200,6 +233,7 @@ impl Session {
             };
             journal.append(game)?;
             standings.record(game.summary);
+            *repeats += usize::from(!digests.insert(game.digest));
             if let (Some(crc), Some(text)) = (&mut crc, &game.pgn) {
                 crc.update(text.as_bytes());
                 let _ = listener(Event::Checksum(crc.clone().finalize()), standings);
@@ -347,6 +381,21 @@ pub fn advice(config: &MatchConfig, openings: &Openings) -> Vec<Notice> {
                        pass -openings file=BOOK or -openings format=generated";
         notices.push(Notice::Warning(warning.into()));
     }
+    if let Some(test) = config.sprt {
+        // Only a model that is not normalised needs these, which are usual for fast games.
+        let like = if config.counts_pairs() {
+            Counts::Pairs([3, 22, 50, 22, 3])
+        } else {
+            Counts::Games([25, 50, 25])
+        };
+        let [low, high] = test.elos();
+        let [usual, most] =
+            [high, low.midpoint(high)].map(|elo| two_figures(test.expected_games(elo, &like)));
+        notices.push(Notice::Note(format!(
+            "the test is likely to need {usual} games if the gain is {low} or {high}, {most} if it \
+             is half way, and fewer if it is far outside"
+        )));
+    }
     let pinned = config.pinned_cores();
     if config.affinity.is_some() && pinned.is_none() {
         notices.push(Notice::Warning("-use-affinity: no such core can be chosen here".into()));
@@ -360,6 +409,11 @@ pub fn advice(config: &MatchConfig, openings: &Openings) -> Vec<Notice> {
         )));
     }
     notices
+}
+
+fn two_figures(number: f64) -> f64 {
+    let unit = 10_f64.powf((number.log10().floor() - 1.0).max(0.0));
+    (number / unit).round() * unit
 }
 
 /// What the engines did wrong in a game. The commands that led to a fault are saved, until

@@ -4,6 +4,7 @@ mod commentary;
 mod html;
 pub(super) mod job;
 pub(super) mod ratings;
+mod revisions;
 mod text;
 
 use std::ops::{ControlFlow, Deref};
@@ -14,6 +15,7 @@ use plyforge_uci::Launch;
 use serde::Serialize;
 
 use self::commentary::{Commentary, Shown};
+use self::revisions::Revisions;
 pub(crate) use self::text::TOO_FEW;
 use crate::exit::{Blame, Failure, Outcome, Verdict};
 use crate::interrupt;
@@ -38,6 +40,7 @@ pub(crate) struct Request(Flags);
 
 const USAGE: &str = "\
 plyforge match BASE NEW [FLAGS]
+       plyforge match BASE NEW --build CMD --binary PATH [FLAGS]
        plyforge match -engine cmd=A -engine cmd=B -each tc=10+0.1 [FLAGS]
        plyforge match --resume [FILE]";
 const HELP: &str = include_str!("matches/help.txt");
@@ -60,18 +63,32 @@ pub(crate) fn run(args: Args) -> Outcome {
             .try_for_each(|name| output::line(output::safe(name)))
             .map(|()| Verdict::Pass);
     }
-    let flags = Flags::parse(&args.words).map_err(failure)?;
+    let mut words = args.words;
+    let builder = revisions::take_builder(&mut words)?;
+    let mut flags = Flags::parse(&words).map_err(failure)?;
+    let revisions = builder.map(|builder| Revisions::build(&builder, &mut flags)).transpose()?;
     let chosen = Match::new(&flags).map_err(failure)?;
     let config = chosen.config();
     files::claim(|claims| chosen.claim_files(claims))?;
     let page = config.reporting.html.as_ref().map(|path| config.path(path));
     let page = files::output("--html", page.as_deref(), files::PAGE)?;
-    let is_silent = files::one_is_printed([("--html", &page)], flags.json)? || flags.json;
+    let markdown = config.reporting.markdown.as_ref().map(|path| config.path(path));
+    let markdown = files::output("--markdown", markdown.as_deref(), text::MARKDOWN)?;
+    let reports = [("--html", &page), ("--markdown", &markdown)];
+    let is_silent = files::one_is_printed(reports, flags.json)? || flags.json;
     let shown = if is_silent { Shown::Nothing } else { Shown::for_terminal(&config.reporting) };
     let (report, outcome) = play(chosen, shown)?;
 
-    // The page comes last, so that a failure to write it cannot lose the result.
-    let printed = if flags.json { output::json(&report) } else { Ok(()) };
+    // The files come last, so that a failure to write one cannot lose the result.
+    let block = report.commit_block(revisions.as_ref().and_then(|revisions| revisions.bench));
+    let printed = match revisions {
+        _ if flags.json => output::json(&report),
+        Some(_) if !is_silent && report.games > 0 => output::report(&block),
+        _ => Ok(()),
+    };
+    if let Some(file) = markdown {
+        file.write(report.markdown(&block))?;
+    }
     if let Some(page) = page {
         page.write(report.html_page().cannot_run()?)?;
     }
@@ -102,6 +119,7 @@ fn play(chosen: Match, shown: Shown) -> Result<(Report, Outcome), Failure> {
     });
     let report = Report(session.result());
     commentary.conclude(&report)?;
+    session.doubts().iter().for_each(output::warn);
     let outcome = printed.and_then(|()| match played {
         Ok(()) => Ok(Verdict::Pass),
         Err(error) if error.is_fault() => {

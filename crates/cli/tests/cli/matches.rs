@@ -6,6 +6,8 @@ mod flags;
 #[cfg(unix)]
 mod identity;
 mod resume;
+#[cfg(unix)]
+mod revisions;
 mod rules;
 #[cfg(unix)]
 mod signals;
@@ -239,4 +241,12 @@ fn our_own_engine_plays_chess960_with_no_book() {
     assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
     assert_eq!(ran.json()["penta"], json!([0, 0, 1, 0, 0]));
     assert_eq!(venue.tags("g.pgn", "Variant"), ["Chess960"; 2]);
+}
+
+#[test]
+fn games_that_repeat_or_are_decided_by_the_clock_cast_doubt() {
+    let ran = Venue::new().play(&format!("{RIVALS} -maxmoves 2 -rounds 3"));
+    ran.exits(0).complains("4 of 6 games repeat an earlier one");
+    let ran = Venue::new().play(&format!("{RIVALS} arg=fault=ponder tc=0.01 -rounds 1 -games 1"));
+    ran.exits(0).complains("a flag fell in 1 of 1 games");
 }

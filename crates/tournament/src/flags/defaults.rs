@@ -17,7 +17,11 @@ const SPRT_ROUNDS: u32 = 500_000;
 pub(super) fn short_form(base: &EngineConfig, new: &EngineConfig) -> Result<MatchConfig> {
     let have_one_name = program_name(base) == program_name(new);
     let engine = |(engine, role): (&EngineConfig, &str)| EngineConfig {
-        name: if have_one_name { role.to_owned() } else { String::new() },
+        name: if have_one_name && engine.name.is_empty() {
+            role.into()
+        } else {
+            engine.name.clone()
+        },
         default_options: vec![("Threads".into(), "1".into()), ("OwnBook".into(), "false".into())],
         time_margin: Some(KIND_MARGIN),
         ..engine.clone()

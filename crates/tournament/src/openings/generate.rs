@@ -41,11 +41,10 @@ impl Generator {
     /// The first level line with this index, or else the most level of all that were tried.
     pub(super) fn opening(&self, index: u64) -> Opening {
         let mut random = Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ (index + 1)).fork();
-        let start = self.is_chess960.then(|| chess960_start(random.u16(..960))).flatten();
-        let start = start.map_or(Position::START, Position::into_chess960);
+        let start = random_start(self.is_chess960, &mut random);
         let mut best = (u32::MAX, Opening::at(start));
         for _ in 0..TRIES {
-            let Some(opening) = self.line(start, &mut random) else { continue };
+            let Some(opening) = line(start, self.plies, &mut random) else { continue };
             let lead = self.judge.score(&opening.end()).unsigned_abs();
             if lead < best.0 {
                 best = (lead, opening);
@@ -55,17 +54,6 @@ impl Generator {
             }
         }
         best.1
-    }
-
-    fn line(&self, start: Position, random: &mut Rng) -> Option<Opening> {
-        let mut position = start;
-        let next_move = |_| {
-            let mv = choose(&position, random)?;
-            position.play_unchecked(mv);
-            Some(mv)
-        };
-        let moves = (0..self.plies).map(next_move).collect::<Option<_>>()?;
-        (!position.is_check() && position.has_legal_move()).then_some(Opening { start, moves })
     }
 }
 
@@ -129,6 +117,27 @@ fn value(kind: PieceKind) -> i32 {
         Queen => 950,
         King => 0,
     }
+}
+
+/// Natural moves from a start position, unless they end in check or leave no move to play.
+pub(super) fn random_line(plies: usize, is_chess960: bool, random: &mut Rng) -> Option<Opening> {
+    line(random_start(is_chess960, random), plies, random)
+}
+
+fn random_start(is_chess960: bool, random: &mut Rng) -> Position {
+    let start = is_chess960.then(|| chess960_start(random.u16(..960))).flatten();
+    start.map_or(Position::START, Position::into_chess960)
+}
+
+fn line(start: Position, plies: usize, random: &mut Rng) -> Option<Opening> {
+    let mut position = start;
+    let next_move = |_| {
+        let mv = choose(&position, random)?;
+        position.play_unchecked(mv);
+        Some(mv)
+    };
+    let moves = (0..plies).map(next_move).collect::<Option<_>>()?;
+    (!position.is_check() && position.has_legal_move()).then_some(Opening { start, moves })
 }
 
 /// A legal move, the more likely the more natural it is.

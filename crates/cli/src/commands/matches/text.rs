@@ -3,16 +3,22 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
+use plyforge_io::FileKind;
 use plyforge_stats::{Counts, Hypothesis, Model};
 use plyforge_tournament::{Column, Figures, MatchConfig, Score, Standing, Standings};
 
 use super::Report;
 use super::ratings::rating;
+use crate::report::markdown;
 use crate::report::output::safe;
 use crate::report::table::{Left, Right, Table, counted, elapsed};
 
 pub(crate) const TOO_FEW: &str =
     "There are too few games, or their results are too alike, to trust these figures.";
+pub(super) const MARKDOWN: FileKind =
+    FileKind::new("a report of `plyforge match`", |head| head.starts_with(TITLE));
+
+const TITLE: &str = "### Match: ";
 const RULE: &str = "--------------------------------------------------";
 
 /// fastchess's block of figures.
@@ -73,6 +79,40 @@ impl Report {
                 )
             }
         }
+    }
+
+    /// The lines for a commit message, laid out as OpenBench's are. The bench comes last, since
+    /// the last count of nodes in a message is the one that is read.
+    pub(super) fn commit_block(&self, bench: Option<u64>) -> String {
+        if self.ratings.players().len() > 2 {
+            return self.ranking().to_string();
+        }
+        let Figures { elo, elo_error, llr, penta, verdict, .. } = self.figures;
+        let (games, Score { wins, losses, draws, .. }) = (self.games, self.score);
+        let test = self.test.zip(llr).map(|(test, llr)| {
+            let ([lower, upper], [elo0, elo1]) = (test.bounds(), test.elos());
+            let state = verdict.map_or("no verdict".to_owned(), |it| format!("{it} accepted"));
+            let llr = hundredths(llr);
+            format!("LLR   | {llr} ({lower:.2}, {upper:.2}) [{elo0:.2}, {elo1:.2}], {state}\n")
+        });
+        let heading = if test.is_some() { "SPRT " } else { "Conf " };
+        let lines = [
+            Some(format!("Elo   | {} +- {elo_error:.2} (95%)\n", hundredths(elo))),
+            Some(format!("{heading} | {}\n", safe(&self.conditions))),
+            test,
+            Some(format!("Games | N: {games} W: {wins} L: {losses} D: {draws}\n")),
+            penta.map(|pairs| format!("Penta | {pairs:?}\n")),
+            bench.map(|nodes| format!("Bench: {nodes}\n")),
+        ];
+        lines.into_iter().flatten().collect()
+    }
+
+    pub(super) fn markdown(&self, block: &str) -> String {
+        // No line of the block is outside text alone, so none can close the fence.
+        let mut text =
+            format!("{TITLE}{}\n\n```\n{block}```\n", markdown::escape(&self.headline()));
+        text.extend(self.figures.too_few_games.then(|| format!("\n{TOO_FEW}\n")));
+        text
     }
 
     /// What is about to be played.
