@@ -17,6 +17,7 @@ mod position;
 mod profile;
 mod solve;
 mod suite;
+mod tune;
 mod verify;
 mod winnable;
 
@@ -38,6 +39,7 @@ pub(crate) enum Command {
     Compare(compare::Args),
     History(history::Args),
     Match(matches::Args),
+    Tune(Box<tune::Args>),
     Elo(elo::Args),
     Book(book::Args),
     Job(job::Args),
@@ -64,6 +66,7 @@ impl Command {
             Self::Compare(args) => compare::run(args),
             Self::History(args) => history::run(args),
             Self::Match(args) => matches::run(args),
+            Self::Tune(args) => tune::run(*args),
             Self::Elo(args) => elo::run(args),
             Self::Book(args) => book::run(args),
             Self::Job(args) => job::run(args),

@@ -100,6 +100,9 @@ pub enum Error {
     /// A match could not be played.
     #[error(transparent)]
     Match(plyforge_tournament::Error),
+    /// A tune could not be played.
+    #[error(transparent)]
+    Tune(plyforge_tune::Error),
     /// An engine could not be asked to count.
     #[error(transparent)]
     Engine(perft::Error),
@@ -127,6 +130,7 @@ impl Error {
         match self {
             Self::Count(error) => !matches!(error, Allocation { .. } | OutOfMemory { .. }),
             Self::Match(error) => error.is_bad_input(),
+            Self::Tune(error) => error.is_bad_input(),
             Self::Engine(perft::Error::Program(error)) => error.is_bad_input(),
             Changed(_) | Exists(_) | NoJob(_) | Damaged { .. } | NoUnit { .. } => true,
             Split(_) | TooManyUnits(_) | SbatchOption(..) => true,
@@ -162,6 +166,15 @@ impl From<plyforge_tournament::Error> for Error {
             plyforge_tournament::Error::Interrupted => Self::Stopped,
             plyforge_tournament::Error::EngineChanged(_, change) => Self::Changed(change),
             _ => Self::Match(error),
+        }
+    }
+}
+
+impl From<plyforge_tune::Error> for Error {
+    fn from(error: plyforge_tune::Error) -> Self {
+        match error {
+            plyforge_tune::Error::Match(error) => error.into(),
+            _ => Self::Tune(error),
         }
     }
 }

@@ -23,8 +23,8 @@ pub struct Ledger<'a, W: Work> {
     entries: BTreeMap<usize, Entry<W::Answer>>,
     seen: HashSet<PathBuf>,
     /// The sum of the first `summed` units. One that is done early waits for those before it.
-    total: W::Total,
-    summed: usize,
+    pub(crate) total: W::Total,
+    pub(crate) summed: usize,
     rejected: Vec<Rejected>,
     conflicts: Vec<Conflict>,
 }

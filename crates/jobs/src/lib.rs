@@ -1,4 +1,4 @@
-//! Long jobs as folders of independent units, run here or on Slurm.
+//! Long jobs as folders of units, run here or on Slurm.
 //!
 //! A [`Job`] is some [`Work`] cut into units. A [`Run`] answers one unit at a time, and each
 //! answer becomes a sealed file. A [`Ledger`] reads those files, and sums the ones that it can
@@ -32,6 +32,7 @@ mod run;
 mod seal;
 mod slurm;
 pub mod suite;
+pub mod tune;
 mod version_1;
 mod watch;
 mod work;

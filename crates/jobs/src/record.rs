@@ -32,12 +32,12 @@ impl<W: Work> Job<W> {
     /// Has `worker` do one unit.
     pub(crate) fn compute(
         &self,
-        unit: usize,
+        (unit, prepared): (usize, &W::Unit),
         worker: &Worker<'_, W>,
         stop: &Stop,
     ) -> Result<Record<W::Answer>, Error> {
         let start = Instant::now();
-        let Finished { answer, attachment, has_fault } = (worker.work)(&self.unit(unit)?)?;
+        let Finished { answer, attachment, has_fault } = (worker.work)(prepared)?;
         let (job, seconds) = (self.id().to_owned(), start.elapsed().as_secs_f64());
         if has_fault {
             // An engine that was pre-empted has not crashed, and must not be blamed for it.

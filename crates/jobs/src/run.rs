@@ -7,10 +7,15 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use plyforge_perft::Backend;
 
+use crate::watch::pause;
 use crate::{Error, Event, Job, Ledger, Resources, Stop, Watch, Work};
+
+/// How often a unit that waits for earlier ones looks for their results.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// The right to do some of a job's units, [here](Self::here) or [on Slurm](Self::on_slurm).
 pub struct Run<'a, W: Work> {
@@ -118,11 +123,30 @@ impl<W: Work> Ledger<'_, W> {
         let worker = job.work().worker(resources, share, Arc::clone(&stop))?;
 
         let (ledger, next) = (Mutex::new(self), AtomicUsize::new(0));
-        let finish = |unit| {
-            if stop() {
-                return Err(Error::Stopped);
+        let prepare = |unit| {
+            let (stored, needs, mut has_told) = (job.unit(unit)?, job.work().needs(unit), false);
+            while !stop() {
+                let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
+                if let summed = ledger.summed
+                    && summed < needs
+                {
+                    ledger.refresh(summed..needs)?;
+                }
+                if ledger.summed >= needs || ledger.is_decided() {
+                    return Ok(job.work().prepare(stored, &ledger.total));
+                }
+                let missing = ledger.summed;
+                drop(ledger);
+                if !units.contains(&missing) && !std::mem::replace(&mut has_told, true) {
+                    watch.event(Event::Waiting { unit, missing });
+                }
+                pause(POLL_INTERVAL, &**watch)?;
             }
-            let record = job.compute(unit, &worker, &stop)?;
+            Err(Error::Stopped)
+        };
+        let finish = |unit| {
+            let Some(prepared) = prepare(unit)? else { return Ok(()) };
+            let record = job.compute((unit, &prepared), &worker, &stop)?;
             let rival = if W::IS_REPEATABLE { None } else { job.find(unit) };
             let (file, record) = match rival {
                 Some(first) => first,

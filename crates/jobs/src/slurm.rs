@@ -205,7 +205,10 @@ impl<'r, 'a, W: Work> Supervisor<'r, 'a, W> {
         self.backlog.retain(|unit| !self.run.ledger.has(unit));
         loop {
             let room = (self.max_tasks - self.flying.len()).min(self.max_array);
-            let tasks = self.backlog.next_tasks(room, self.units_per_task);
+            let mut tasks = self.backlog.next_tasks(room, self.units_per_task);
+            // A task that waited for another might hold the very node that the other needs.
+            let (work, summed) = (self.run.ledger.job.work(), self.run.ledger.summed);
+            tasks.retain(|task| task.start == summed || work.needs(task.end - 1) <= summed);
             // Waiting for room makes a few large arrays, and not a stream of small ones.
             let is_sliver = tasks.len() == room && room < (self.max_tasks / 4).min(self.max_array);
             if tasks.is_empty() || is_sliver {

@@ -33,6 +33,13 @@ pub enum Event<'a> {
         /// The [standing](crate::Work::describe) after them.
         standing: Option<String>,
     },
+    /// A unit [needs](crate::Work::needs) one that this run is not to do.
+    Waiting {
+        /// The unit.
+        unit: usize,
+        /// The first that it lacks.
+        missing: usize,
+    },
     /// A file among the results does not count.
     Rejected(&'a Rejected),
     /// A finished unit can be written nowhere. The run holds it, and tries until it can.

@@ -11,7 +11,7 @@ use crate::Error;
 
 pub(crate) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 
-/// Work that splits into independent units. It is stored in the job's manifest.
+/// Work that splits into units. It is stored in the job's manifest.
 pub trait Work: Serialize + DeserializeOwned + Sync {
     /// Its name in the manifest.
     const KIND: &'static str;
@@ -46,6 +46,18 @@ pub trait Work: Serialize + DeserializeOwned + Sync {
     /// Whether engines do it, so that there is no second back end to audit it on.
     fn runs_engines(&self) -> bool {
         false
+    }
+
+    /// How many of the first units must be in the sum before this one can be done. It is never
+    /// more than the unit's own number, nor less than for an earlier unit.
+    fn needs(&self, _unit: usize) -> usize {
+        0
+    }
+
+    /// Completes a unit from a sum that has all that it [needs](Self::needs), unless the sum has no
+    /// more use for it.
+    fn prepare(&self, unit: Self::Unit, _total: &Self::Total) -> Option<Self::Unit> {
+        Some(unit)
     }
 
     /// The sum of no answers.

@@ -12,11 +12,12 @@ use anyhow::anyhow;
 use plyforge_jobs::matches::Games;
 use plyforge_jobs::perft::Perft;
 use plyforge_jobs::suite::Suites;
+use plyforge_jobs::tune::Tune;
 use plyforge_jobs::{Error, Folder, Job, Ledger, MAX_UNITS, Resources, Work};
 
 use self::console::Console;
 use self::slurm::SlurmArgs;
-use crate::commands::{matches, perft, suite};
+use crate::commands::{matches, perft, suite, tune};
 use crate::exit::{Blame, Failure, Outcome, Verdict};
 use crate::options::counting::Counting;
 use crate::options::seed::Seed;
@@ -25,7 +26,7 @@ use crate::report::job::{Audit, Forms, JobStatus};
 use crate::report::table::grouped;
 use crate::report::{files, output};
 
-/// Run a long count, suite or match in units: resumable here, or spread over Slurm
+/// Run a long count, suite, match or tune in units: resumable here, or spread over Slurm
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -148,6 +149,7 @@ pub(crate) fn run(args: Args) -> Outcome {
             }
             visit.on(&job, matches::job::conclude)
         }
+        Tune::KIND => visit.on(&Job::open(folder)?, tune::job::conclude),
         kind => Err(anyhow!("a {kind} job needs the Plyforge that made it")).bad_input(),
     }
 }

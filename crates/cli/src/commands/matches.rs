@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use self::commentary::{Commentary, Shown};
 use self::revisions::Revisions;
-pub(crate) use self::text::TOO_FEW;
+pub(crate) use self::text::{TOO_FEW, live_line};
 use crate::exit::{Blame, Failure, Outcome, Verdict};
 use crate::interrupt;
 use crate::report::{files, output};

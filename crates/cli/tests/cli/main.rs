@@ -19,5 +19,6 @@ mod solve;
 mod speed;
 mod suite;
 mod support;
+mod tune;
 mod verify;
 mod winnable;

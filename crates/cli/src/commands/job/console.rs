@@ -49,6 +49,9 @@ impl Watch for Console {
                 let message = format!("{running} run, {waiting} wait");
                 self.bar().iter().for_each(|bar| bar.message(&message));
             }
+            Event::Waiting { unit, missing } => {
+                output::note(format_args!("unit {unit} waits for the result of unit {missing}"));
+            }
             Event::Rejected(rejected) => {
                 output::warn(format_args!("{rejected}; it is set aside, and does not count"));
             }

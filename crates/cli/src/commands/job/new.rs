@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use clap::builder::RangedU64ValueParser;
 use plyforge_jobs::{Folder, Job, MAX_UNITS, Work};
 
-use crate::commands::{matches, perft, suite};
+use crate::commands::{matches, perft, suite, tune};
 use crate::exit::{Outcome, Verdict};
 use crate::report::job::{Forms, JobStatus, NewJob};
 use crate::report::output::{self, quote};
 use crate::report::progress::Progress;
 use crate::report::table::counted;
 
-/// Cut a count, a suite or a match into units, and write them to a folder
+/// Cut a count, a suite, a match or a tune into units, and write them to a folder
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -37,6 +37,7 @@ enum Plain {
     Perft(perft::job::Args),
     Suite(Box<suite::job::Args>),
     Match(matches::job::Args),
+    Tune(Box<tune::job::Args>),
 }
 
 pub(super) fn run(folder: Folder, args: Args) -> Outcome {
@@ -46,6 +47,7 @@ pub(super) fn run(folder: Folder, args: Args) -> Outcome {
         Plain::Perft(work) => write(work.split(args.units)?, folder, &args.dir, spinner),
         Plain::Suite(work) => write(work.split(args.units)?, folder, &args.dir, spinner),
         Plain::Match(work) => write(work.split(args.units)?, folder, &args.dir, spinner),
+        Plain::Tune(work) => write(work.split(args.units)?, folder, &args.dir, spinner),
     }
 }
 

@@ -261,7 +261,7 @@ pub(super) fn closing(report: &Report, is_cutechess: bool, time: Duration) -> St
 }
 
 /// `+12 -8 =20  Elo +34.9 +/- 76.1  LLR 0.21 of 2.94  ETA 12 min 03 s`.
-pub(super) fn live_line(
+pub(crate) fn live_line(
     config: &MatchConfig,
     standings: &Standings,
     pace: Option<Duration>,
