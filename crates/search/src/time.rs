@@ -60,7 +60,7 @@ impl Team {
         self.finished.store(true, Relaxed);
     }
 
-    /// The nodes of the watches that have been dropped, and most of the others'.
+    /// The nodes of the managers that have been dropped, and most of the others'.
     pub(crate) fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
     }

@@ -105,7 +105,6 @@ const WEIGHTS: FileKind =
 const HEADER: &str = "\
 //! Written by `cargo xtask train classical`. `terms.rs` says what each weight is for.
 
-use super::terms::WEIGHT_COUNT;
 use super::weight::Weight;
 
 const fn w(middlegame: i32, endgame: i32) -> Weight {
@@ -113,11 +112,10 @@ const fn w(middlegame: i32, endgame: i32) -> Weight {
 }
 
 #[rustfmt::skip]
-pub(crate) static WEIGHTS: [Weight; WEIGHT_COUNT] = [
 ";
 
 fn source_code(weights: &Weights) -> Result<String> {
-    let mut code = HEADER.to_owned();
+    let mut code = format!("{HEADER}pub(crate) static WEIGHTS: [Weight; {}] = [\n", weights.len());
     for term in TERMS {
         writeln!(code, "    // {}", term.name)?;
         let row_length = if term.len % 8 == 0 { 4 } else { 6 };

@@ -5,6 +5,8 @@ use plyforge_movegen::Color;
 use super::weight::Weight;
 use super::weights::WEIGHTS;
 
+const _: () = assert!(WEIGHTS.len() == WEIGHT_COUNT, "each term needs its rows in weights.rs");
+
 /// A run of related weights, such as one for each rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,6 +1,5 @@
 //! Written by `cargo xtask train classical`. `terms.rs` says what each weight is for.
 
-use super::terms::WEIGHT_COUNT;
 use super::weight::Weight;
 
 const fn w(middlegame: i32, endgame: i32) -> Weight {
@@ -8,7 +7,7 @@ const fn w(middlegame: i32, endgame: i32) -> Weight {
 }
 
 #[rustfmt::skip]
-pub(crate) static WEIGHTS: [Weight; WEIGHT_COUNT] = [
+pub(crate) static WEIGHTS: [Weight; 406] = [
     // MATERIAL
     w(  74,  107), w( 316,  369), w( 336,  386), w( 436,  649), w( 973, 1212), w(   0,    0),
     // SQUARES
