@@ -8,7 +8,7 @@ use plyforge_movegen::Position;
 use super::error::Fault;
 use super::header::Header;
 use super::lexer::Lexer;
-use super::movetext::Movetext;
+use super::movetext::{Movetext, Run};
 use super::{Marker, Problem, ProblemKind, Visitor};
 use crate::{FenReader, Language};
 
@@ -45,6 +45,8 @@ pub struct Batch {
     game: Range<usize>,
     /// An offset, and the line that it is on. Lines are counted only when they are asked for.
     counted: Cell<(usize, u64)>,
+    /// Kept from game to game, for its memory.
+    run: Run,
 }
 
 impl Batch {
@@ -53,6 +55,7 @@ impl Batch {
         if self.is_over() {
             return None;
         }
+        let mut run = std::mem::take(&mut self.run);
         let (text, settings) = (self.text.as_str(), self.settings);
         let mut lexer = Lexer::new(text, self.game.end);
         visitor.begin();
@@ -71,7 +74,7 @@ impl Batch {
             visitor.start(&start);
             header.comments.iter().for_each(|text| visitor.comment(text));
             let mut movetext = Movetext::new(start, settings.language, visitor);
-            let played = movetext.read(&mut lexer);
+            let played = movetext.read(&mut lexer, &mut run);
             (plies, end) = (movetext.main_line().plies, movetext.main_line().position);
             movetext.warning.into_iter().for_each(&mut warn);
             played
@@ -89,7 +92,7 @@ impl Batch {
         };
 
         let error = played.err().map(|fault| Box::new(locate(fault.or_title(text, offset))));
-        (self.game, self.follows_marker) = (offset..lexer.at, found.is_some());
+        (self.game, self.follows_marker, self.run) = (offset..lexer.at, found.is_some(), run);
         let result = Marker::of(header.result, marker);
         Some(Record { plies, end, result, error, warnings, batch: self })
     }

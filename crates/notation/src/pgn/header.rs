@@ -83,7 +83,7 @@ impl<'a> Header<'a> {
     }
 
     /// Keeps a tag that matters, whatever its case, and returns the standard form of its name.
-    #[inline]
+    #[inline(always)]
     fn note(&mut self, offset: usize, Tag { name, written, .. }: Tag<'a>) -> &'a str {
         if name.eq_ignore_ascii_case("Result") {
             self.result = Marker::from_text(written.trim());

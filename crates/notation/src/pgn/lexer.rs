@@ -70,7 +70,7 @@ impl<'a> Lexer<'a> {
     /// The next token, if it is a tag as programs write them. This is most of a short game.
     #[inline(always)]
     pub(super) fn tidy_tag(&mut self) -> Option<Tag<'a>> {
-        while self.byte() == Some(b'\n') {
+        while matches!(self.byte(), Some(b'\n' | b'\r')) {
             self.at += 1;
         }
         let (tag, end) = Tag::tidy(self.text, self.at)?;
@@ -278,8 +278,13 @@ const WORD_BYTES: [bool; 256] = {
 };
 
 /// The length of the `[pgn]`, `[/code]` or the like that `text` starts with.
-#[inline]
+#[inline(always)]
 fn forum_markup(text: &[u8]) -> Option<usize> {
+    // Most games start with `[Event`, and this is asked thrice for each.
+    if text.get(1) == Some(&b'E') { None } else { markup_length(text) }
+}
+
+fn markup_length(text: &[u8]) -> Option<usize> {
     let name = text[1..].strip_prefix(b"/").unwrap_or(&text[1..]);
     let known: &[u8] = match name.first()?.to_ascii_lowercase() {
         b'p' => b"pgn",

@@ -61,8 +61,7 @@ impl<'v, V: Visitor> Movetext<'v, V> {
     }
 
     /// Reads up to the token that ends the game, or past the first that is wrong.
-    pub(super) fn read(&mut self, lexer: &mut Lexer<'_>) -> Result<(), Box<Fault>> {
-        let mut run = Run::default();
+    pub(super) fn read(&mut self, lexer: &mut Lexer<'_>, run: &mut Run) -> Result<(), Box<Fault>> {
         loop {
             if self.takes_short_ways() {
                 let (plies, numbering) = (self.line.plies, self.numbering.unwrap_or(0));
@@ -189,9 +188,10 @@ fn fault(lexer: &Lexer<'_>, kind: ProblemKind) -> Box<Fault> {
 ///
 /// A run of moves is scanned before any is played, since the CPU predicts the regular branches of
 /// the text only while those of the game are not mixed in.
-#[derive(Default)]
-struct Run(Vec<Scanned>);
+#[derive(Clone, Debug, Default)]
+pub(super) struct Run(Vec<Scanned>);
 
+#[derive(Clone, Debug)]
 struct Scanned {
     step: Step,
     offset: usize,
