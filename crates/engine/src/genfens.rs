@@ -6,7 +6,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use plyforge_movegen::Position;
+use plyforge_movegen::{Contradiction, Position};
 use plyforge_notation::{FenReader, PositionList};
 use plyforge_search::{Control, Request, Searcher};
 
@@ -82,15 +82,25 @@ fn is_balanced(position: Position, searcher: &mut Searcher, control: &Control) -
     searcher.search(&request, control, |_| {}).lines[0].score.centipawns().abs() <= MOST_CENTIPAWNS
 }
 
+/// OpenBench does not say that a book is of Chess960, so its castling rights have to.
 fn read_book(path: &Path) -> Result<Vec<Position>, Box<dyn Error>> {
     let text = plyforge_io::read_text(path, LARGEST_BOOK)?;
-    let mut list = PositionList::new(&plyforge_io::display_name(path), FenReader::new());
-    let mut positions = Vec::new();
-    list.read_positions(&text, |_, epd| {
-        positions.push(epd.position);
-        Ok::<_, Infallible>(())
-    });
-    // An `info string` is one line.
-    list.finish().map_err(|error| error.to_string().replace('\n', "; "))?;
-    Ok(positions)
+    let read = |chess960| {
+        let fens = FenReader::new().chess960(chess960);
+        let mut list = PositionList::new(&plyforge_io::display_name(path), fens);
+        let (mut positions, mut needs_chess960) = (Vec::new(), false);
+        list.read_positions(&text, |_, epd| {
+            let mut repairs = epd.warnings.iter().map(|warning| warning.contradiction);
+            needs_chess960 |=
+                repairs.any(|it| matches!(it, Contradiction::CastlingNeedsChess960(_)));
+            positions.push(epd.position);
+            Ok::<_, Infallible>(())
+        });
+        // An `info string` is one line.
+        list.finish()
+            .map(|_| (positions, needs_chess960))
+            .map_err(|bad| bad.to_string().replace('\n', "; "))
+    };
+    let (positions, needs_chess960) = read(false)?;
+    Ok(if needs_chess960 { read(true)?.0 } else { positions })
 }

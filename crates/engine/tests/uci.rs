@@ -310,6 +310,8 @@ fn genfens_gives_distinct_openings_that_follow_from_the_seed() {
     fs::write(&book, "4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\n").unwrap();
     let from_book = openings(1, book.path().to_str().unwrap());
     assert!(from_book.len() == 6 && from_book.iter().all(|it| it.board().occupied().len() <= 10));
+    fs::write(&book, "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq -\n").unwrap();
+    assert!(openings(1, book.path().to_str().unwrap()).iter().all(|it| it.castling_rooks().any()));
     assert_has(&transcript(b"genfens 1 seed 1 book no-such-book\n"), "error: no-such-book");
     assert_has(&transcript(b"genfens many\n"), "error: write genfens N");
 }
