@@ -20,7 +20,9 @@ def position(rng: random.Random, ending: str) -> chess.Board:
     while True:
         board = chess.Board(None)
         squares = rng.sample(chess.SQUARES, len(letters))
-        board.set_piece_map(dict(zip(squares, map(chess.Piece.from_symbol, letters), strict=True)))
+        board.set_piece_map(
+            dict(zip(squares, map(chess.Piece.from_symbol, letters), strict=True))
+        )
         board.turn = rng.choice(chess.COLORS)
         if board.is_valid():
             return with_en_passant(board)
@@ -43,7 +45,9 @@ def main(folder: str, count: int) -> None:
     with chess.syzygy.open_tablebase(folder) as tables:
         for number in range(count):
             board = position(rng, "KNNvKP" if number % 5 == 0 else rng.choice(small))
-            print(board.fen(), tables.probe_wdl(board), tables.probe_dtz(board), sep=";")
+            print(
+                board.fen(), tables.probe_wdl(board), tables.probe_dtz(board), sep=";"
+            )
 
 
 if __name__ == "__main__":

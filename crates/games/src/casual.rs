@@ -125,7 +125,7 @@ impl CasualGame {
         match action {
             Action::Move(text) => _ = self.make(read(text)?, Game::play)?,
             Action::MoveAndOfferDraw(text) => {
-                _ = self.make(read(text)?, Game::play_and_offer_draw)?
+                _ = self.make(read(text)?, Game::play_and_offer_draw)?;
             }
             Action::Draw if self.game.draw_offer() != Some(!mover) => {
                 self.game.offer_draw(mover)?;

@@ -152,7 +152,7 @@ impl Task {
             Self::ToPgn { language, is_long } => {
                 let writer = Writer::default().language(language).long(is_long);
                 part.read(batch, writer, |writer, _, part| {
-                    part.output.extend(writer.text().as_bytes())
+                    part.output.extend(writer.text().as_bytes());
                 })
             }
             Self::ToUci { with_start } => part.read(batch, MainLine::default(), |line, _, part| {

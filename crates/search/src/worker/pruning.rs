@@ -69,7 +69,7 @@ impl<R: Recorder> Worker<'_, R> {
         Ok(Some(if score.is_mate() { window.beta } else { score }))
     }
 
-    /// ProbCut: a capture that clears beta by far in a shallow search would clear it in a full one.
+    /// `ProbCut`: a capture that clears beta by far in a shallow search would clear it in a full one.
     fn try_probcut(
         &mut self,
         node: &Node<'_>,
