@@ -39,7 +39,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     sides: SideFlags,
 
-    /// The time allowed, apart from builds and games
+    /// The time allowed, apart from builds and games; the timing always gets half of it
     #[arg(long, value_name = "T", default_value = "60s", value_parser = duration::parse)]
     time: Duration,
 

@@ -14,7 +14,7 @@ use crate::options::workload::Workload;
 use crate::report::files;
 use crate::report::output::{self, bad, good, safe};
 use crate::report::progress::Progress;
-use crate::report::speed::fitted;
+use crate::report::speed::{fitted, subject};
 use crate::report::table::{Left, Right, Table, counted};
 
 const NO_DEBUG_INFORMATION: &str = "--inline shows nothing more, since a build has no debug \
@@ -128,7 +128,7 @@ impl Args {
             output::warn(NO_DEBUG_INFORMATION);
         }
         self.json.then(|| output::json(&found)).transpose()?;
-        let subject = format!("{} against {}", safe(names.new), safe(names.base));
+        let subject = subject(names);
         let text = format!("{subject}, in nanoseconds a node\n\n{}", changes(&found, self.top));
         let counts = |(stack, Pair { base, new })| (stack, format!("{base} {new}"));
         let title = format!("{subject}: red has grown, and blue has shrunk");

@@ -1,6 +1,7 @@
 //! What the reports on speed have in common.
 
 use minijinja::{Value, context};
+use plyforge_speed::Pair;
 use plyforge_stats::Ratio;
 use regex_lite::Regex;
 
@@ -66,6 +67,12 @@ pub(crate) fn change(Ratio { ratio, low, high }: Ratio) -> String {
 /// A share as the user gave it.
 pub(crate) fn percent(share: f64) -> String {
     format!("{}%", (100.0 * share) as f32)
+}
+
+/// `NEW against BASE`, from their names as they were typed.
+pub(crate) fn subject(names: Pair<&str>) -> String {
+    let names = names.map(|name| safe(if name == "." { "the working tree" } else { name }));
+    format!("{} against {}", names.new, names.base)
 }
 
 /// Where and when the measuring is done.

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::commands::matches;
 use crate::options::dialect;
 use crate::report::output::{quote, safe};
-use crate::report::speed::{change, fitted, percent, setting};
+use crate::report::speed::{change, fitted, percent, setting, subject};
 use crate::report::table::{counted, elapsed, grouped};
 
 pub(super) const POSITION_HEADINGS: [&str; 4] = ["position", "base nodes", "new nodes", "speed"];
@@ -133,8 +133,7 @@ impl<'a> Wording<'a> {
     }
 
     fn about(names: Pair<&str>) -> Self {
-        let subject = format!("{} against {}", safe(names.new), safe(names.base));
-        Self { subject, setting: setting(), ..Self::default() }
+        Self { subject: subject(names), setting: setting(), ..Self::default() }
     }
 }
 
