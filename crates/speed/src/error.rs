@@ -27,7 +27,7 @@ pub enum Error {
     #[error("`{0}` counts no nodes, so it has no speed; it must print `info ... nodes N`{1}")]
     NoNodes(String, Evidence),
     #[error("`{engine}` {what}, when it was to count {task}{evidence}")]
-    NoCount { engine: String, what: String, task: String, evidence: Evidence },
+    NoCount { engine: String, what: String, task: String, evidence: Box<Evidence> },
     #[error("`{0}` has no bench command that ends with a line such as `1234 nodes 5678 nps`{1}")]
     NoBench(String, Evidence),
     #[error(

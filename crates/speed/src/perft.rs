@@ -154,7 +154,8 @@ impl TakesTurns for Counter {
         match answer? {
             Ok(count) => Ok(Turn { nodes: count.total.try_into().unwrap_or(u64::MAX), ..turn }),
             Err(perft::Failure { what, evidence, .. }) => {
-                Err(Error::NoCount { engine: self.name(), what, task: task.name.clone(), evidence })
+                let (task, evidence) = (task.name.clone(), Box::new(evidence));
+                Err(Error::NoCount { engine: self.name(), what, task, evidence })
             }
         }
     }
