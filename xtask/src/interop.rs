@@ -1,5 +1,6 @@
 //! Checks that need outside programs.
 
+mod check;
 mod engine;
 mod install;
 mod limits;
@@ -38,6 +39,7 @@ const PARTS: &[Part<Context>] = &[
     ("perft", perft::run),
     ("pgn", pgn::run),
     ("verify", verify::run),
+    ("check", check::run),
     ("engine", engine::run),
     ("matches", matches::run),
     ("speed", speed::run),

@@ -3,6 +3,7 @@
 mod analyse;
 mod bench;
 mod book;
+mod check;
 mod compare;
 mod elo;
 mod engine;
@@ -28,6 +29,7 @@ pub(crate) enum Command {
     Perft(perft::Args),
     Suite(suite::Args),
     Verify(verify::Args),
+    Check(check::Args),
     Position(position::Args),
     Winnable(winnable::Args),
     Pgn(pgn::Args),
@@ -55,6 +57,7 @@ impl Command {
             Self::Perft(args) => perft::run(args),
             Self::Suite(args) => suite::run(args),
             Self::Verify(args) => verify::run(args),
+            Self::Check(args) => check::run(args),
             Self::Position(args) => position::run(args),
             Self::Winnable(args) => winnable::run(args),
             Self::Pgn(args) => pgn::run(args),

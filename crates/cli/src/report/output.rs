@@ -90,6 +90,19 @@ pub(crate) fn quote(word: &str) -> String {
     shlex::try_quote(&word).map_or_else(|_| word.to_string(), Cow::into_owned)
 }
 
+/// Outside text as the lines of an indented paragraph.
+pub(crate) fn wrapped(text: &str) -> Vec<String> {
+    const WIDTH: usize = 78;
+    let mut lines: Vec<String> = Vec::new();
+    for word in safe(text).split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + 1 + word.len() <= WIDTH => *line += &format!(" {word}"),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
 pub(crate) fn good<T>(text: T) -> StyledObject<T> {
     style(text).green()
 }

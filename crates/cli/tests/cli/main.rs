@@ -3,6 +3,7 @@
 mod analyse;
 mod bench;
 mod book;
+mod check;
 mod compare;
 mod elo;
 mod history;
