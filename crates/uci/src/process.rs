@@ -51,6 +51,8 @@ pub struct Process {
     ending: Option<Option<std::process::ExitStatus>>,
     /// Whether it is asked to quit, and waited for, before it is killed.
     pub(crate) obeys_quit: bool,
+    /// Whether its standard error is read as part of its answers.
+    pub(crate) hears_stderr: bool,
     /// Whether our last wait for it failed, so that there is no use in asking.
     is_stuck: bool,
 }
@@ -74,6 +76,7 @@ impl Process {
             expired: None,
             ending: None,
             obeys_quit: false,
+            hears_stderr: false,
             is_stuck: false,
         };
         if launch.log.is_some() {
@@ -256,6 +259,7 @@ impl Process {
     fn pump(&mut self, limit: Duration, to_write: bool) -> Result<bool, Error> {
         let happened = self.pipes.wait(limit, to_write, |stream, bytes| match stream {
             Stream::Stdout => self.output.push_stdout(bytes),
+            Stream::Stderr if self.hears_stderr => self.output.push_stdout(bytes),
             Stream::Stderr => {
                 // A full disk is no fault of the program's, and must not cost it a game.
                 let _ = self.launch.stderr.as_deref().map(|mut file| file.write_all(bytes));

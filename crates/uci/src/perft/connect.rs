@@ -136,14 +136,16 @@ impl Search<'_> {
         if greeting != Greeting::Console && !attempts.iter().any(Attempt::is_proved) {
             // Many an engine counts only at its own prompt, before it is greeted.
             let at_prompt = self.try_commands(Greeting::Console, false)?;
-            attempts.extend(at_prompt.into_iter().filter(Attempt::is_proved));
+            attempts.extend(at_prompt.into_iter().filter(|attempt| attempt.trial.layout.is_some()));
         }
         let proved = attempts.iter().filter(|attempt| attempt.is_proved());
         let rank = |layout: &Layout| (!layout.lists_moves, !layout.is_certain);
         let Some(best) = proved.min_by_key(|attempt| rank(&attempt.dialect.layout)) else {
             return Err(self.refusal(greeting, &attempts));
         };
-        if self.generator.dialect.command != best.dialect.command {
+        if !self.generator.dialect.layout.has_count()
+            || self.generator.dialect.command != best.dialect.command
+        {
             self.generator.restart();
         }
         self.adopt(best.dialect.clone(), &best.trial);
@@ -182,7 +184,10 @@ impl Search<'_> {
         let (deadline, mut features) = (process.deadline_from(began), String::new());
         for _ in 0..MAX_LINES {
             match process.read_line(deadline) {
-                Ok(line) if line.ends_with("uciok") => return self.greet_patiently(),
+                Ok(line) if line.ends_with("uciok") => {
+                    self.time_to_start = began.elapsed();
+                    return self.greet_patiently();
+                }
                 Ok(line) if line.contains("feature ") && line.contains('=') => features += line,
                 Ok(_) => {}
                 Err(error) => {
@@ -268,7 +273,12 @@ impl Search<'_> {
             // One that has stopped answering pings is at work, perhaps on compiling itself.
             let is_at_work = attempt.trial.outcome == Outcome::Busy && greeting.ping().is_some();
             let time = if is_at_work { self.generator.launch.time_allowed() } else { timeout };
-            let positions = self.position_commands(greeting, command);
+            let mut positions = self.position_commands(greeting, command);
+            positions.truncate(if attempt.trial.outcome == Outcome::Silent {
+                1
+            } else {
+                usize::MAX
+            });
             *attempt = self.try_positions(greeting, &positions, command, time / share)?;
             if is_settled(attempt) {
                 break;
@@ -302,7 +312,7 @@ impl Search<'_> {
         let first = self.attempt(dialect(&positions[0]), wait)?;
         for position in &positions[1..] {
             let is_worth_it = match first.trial.outcome {
-                Outcome::Counts => !first.is_proved(),
+                Outcome::Counts => first.disobedience.as_ref().is_some_and(|why| !why.has_hung),
                 Outcome::Ends(_) | Outcome::Garbles => {
                     position.is_none() || greeting.ping().is_none()
                 }
@@ -321,10 +331,12 @@ impl Search<'_> {
         Ok(first)
     }
 
-    /// Tries a dialect on a process that has been asked nothing else.
+    /// Tries a dialect on a process that has at most been asked what it does not know.
     fn attempt(&mut self, mut dialect: Dialect, mut wait: Duration) -> Result<Attempt> {
         let generator = &mut *self.generator;
-        if !generator.dialect.command.is_empty() {
+        let is_new_talk = generator.dialect.greeting != dialect.greeting
+            || generator.dialect.uses_stderr != dialect.uses_stderr;
+        if is_new_talk || generator.dialect.layout.has_count() {
             generator.restart();
         }
         generator.dialect = dialect.clone();
@@ -333,15 +345,19 @@ impl Search<'_> {
             wait += 2 * self.time_to_start;
         }
         let label = self.given.total_label.as_deref();
-        let trial = Trial::run(
-            &mut running.process,
-            &dialect,
-            label,
-            wait,
-            generator.launch.time_allowed(),
-        )?;
+        let trial =
+            Trial::run(&mut running.process, &dialect, label, wait, generator.pace.timeout())?;
         let Some(layout) = trial.layout.clone() else {
-            running.process.kill();
+            if trial.is_on_stderr && !dialect.uses_stderr {
+                running.process.kill();
+                return self.attempt(Dialect { uses_stderr: true, ..dialect }, wait);
+            }
+            match trial.outcome {
+                Outcome::Silent | Outcome::Refuses if !trial.is_cut_short => {
+                    generator.running = Some(running)
+                }
+                _ => running.process.kill(),
+            }
             return Ok(Attempt { trial, dialect, disobedience: None });
         };
         generator.running = Some(running);
@@ -367,6 +383,14 @@ impl Search<'_> {
 
     /// What is wrong with an engine on which nothing worked.
     fn refusal(&self, greeting: Greeting, attempts: &[Attempt]) -> Error {
+        let mut error = self.describe_refusal(greeting, attempts);
+        if let Error::Unusable { lacks_perft, .. } = &mut error {
+            *lacks_perft = has_no_perft(greeting, attempts);
+        }
+        error
+    }
+
+    fn describe_refusal(&self, greeting: Greeting, attempts: &[Attempt]) -> Error {
         let generator = &*self.generator;
         if let Some(why) = attempts.iter().find_map(|attempt| attempt.disobedience.as_ref()) {
             return generator.unusable(why.problem, &why.account, why.advice);
@@ -392,17 +416,15 @@ impl Search<'_> {
             _ => "has no perft command".to_owned(),
         };
         let accounts: String = attempts.iter().map(|attempt| &*attempt.trial.account).collect();
-        let has_none = greeting == Greeting::Uci && worst <= Some(&Outcome::Busy);
-        let mut error = generator.unusable(
-            problem,
-            accounts,
-            if has_none { NO_PERFT_ADVICE } else { PERFT_ADVICE },
-        );
-        if let Error::Unusable { lacks_perft, .. } = &mut error {
-            *lacks_perft = has_none;
-        }
-        error
+        let advice = if has_no_perft(greeting, attempts) { NO_PERFT_ADVICE } else { PERFT_ADVICE };
+        generator.unusable(problem, accounts, advice)
     }
+}
+
+/// Whether it is a UCI engine that, as one, neither counted nor broke.
+fn has_no_perft(greeting: Greeting, attempts: &[Attempt]) -> bool {
+    let mut as_engine = attempts.iter().filter(|attempt| attempt.dialect.greeting == Greeting::Uci);
+    greeting == Greeting::Uci && as_engine.all(|attempt| attempt.trial.outcome <= Outcome::Busy)
 }
 
 impl Attempt {

@@ -84,6 +84,8 @@ pub(super) struct Dialect {
     pub(super) renews: bool,
     /// Whether an answer stays in its buffer until it has something else to say.
     pub(super) needs_nudge: bool,
+    /// Whether it prints its counts on standard error.
+    pub(super) uses_stderr: bool,
     /// Whether castling is sent as king takes rook in standard chess too.
     pub(super) king_takes_rook: bool,
     /// Whether Chess960's rights are sent as `KQkq` where that is clear, and not as files.

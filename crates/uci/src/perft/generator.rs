@@ -19,7 +19,10 @@ const CHESS960: &str = "UCI_Chess960";
 /// No answer has more lines than this.
 pub(super) const MAX_LINES: usize = 10_000;
 /// A program may take so many time-outs to start: it may load a network, or compile itself.
-const TIMEOUTS_TO_START: u32 = 6;
+pub(super) const TIMEOUTS_TO_START: u32 = 6;
+/// `setboard` need not clear an engine's record of the game, and `new` is slow. So that is sent
+/// before the record would grow past this.
+const PLIES_IN_GAME: usize = 200;
 /// The first and the longest pause before an engine that does not flush is nudged again.
 const NUDGES: [Duration; 2] = [Duration::from_micros(20), Duration::from_millis(10)];
 
@@ -48,6 +51,8 @@ pub(super) struct Running {
     is_chess960: bool,
     /// The pings that it has yet to answer.
     owed_pongs: usize,
+    /// The moves that it has been sent one by one since it was told of a new game.
+    plies_in_game: usize,
     /// What it said against the last position or its moves.
     complaint: Option<String>,
     /// Whether it has declared the game over, as xboard engines do.
@@ -244,7 +249,7 @@ impl Generator {
             self.opening_lines(is_chess960, !has_options)
                 .iter()
                 .for_each(|line| process.queue(line));
-            process.obeys_quit = true;
+            (process.obeys_quit, process.hears_stderr) = (true, self.dialect.uses_stderr);
         }
         Running::new(process, is_chess960)
     }
@@ -285,12 +290,15 @@ impl Generator {
 
     /// The time to start must not count against the first answer.
     fn warm_up(&mut self) -> Result<()> {
+        let deadline = after(Instant::now(), self.launch.time_allowed());
+        if let Some(running) = &mut self.running {
+            running.catch_up(self.dialect.greeting, deadline)?;
+        }
         if self.needs_warm_up {
             // With no rights, so that none can be left over for the next position.
             let mut setup = Position::START.to_setup();
             setup.castling_rooks = Bitboard::EMPTY;
             let query = Query::new(setup.to_position().expect("it is a legal position"), 1);
-            let deadline = after(Instant::now(), self.launch.time_allowed());
             if let Err(failure) = self.exchange(&query, None, deadline)? {
                 let advice = "It answered before, so see whether it can be started twice.";
                 return Err(self.unusable(failure.what, failure.evidence, advice));
@@ -357,7 +365,24 @@ impl Generator {
 
 impl Running {
     pub(super) fn new(process: Process, is_chess960: bool) -> Self {
-        Self { process, is_chess960, owed_pongs: 0, complaint: None, has_ended_game: false }
+        Self {
+            process,
+            is_chess960,
+            owed_pongs: 0,
+            plies_in_game: 0,
+            complaint: None,
+            has_ended_game: false,
+        }
+    }
+
+    /// Waits until it has read all that was sent, if a ping can tell.
+    fn catch_up(&mut self, greeting: Greeting, deadline: Instant) -> Result<(), crate::Error> {
+        let Some(ping) = greeting.ping() else { return Ok(()) };
+        self.process.send(ping)?;
+        for _ in 0..=mem::take(&mut self.owed_pongs) {
+            while greeting.before_pong(self.process.read_line(deadline)?).is_none() {}
+        }
+        Ok(())
     }
 
     fn ask_engine(
@@ -370,13 +395,23 @@ impl Running {
         let Dialect { greeting, layout, needs_nudge, .. } = dialect;
         let (set_up, count) = dialect.lines(query, more);
         let may_end_game = matches!(dialect.moves, MoveForm::Lines(_)) && !query.moves.is_empty();
+        self.plies_in_game += if may_end_game { query.moves.len() } else { 0 };
+        if self.plies_in_game > PLIES_IN_GAME {
+            greeting.new_game().iter().for_each(|line| self.process.queue(line));
+            self.plies_in_game = query.moves.len();
+        }
         set_up.iter().for_each(|line| self.process.queue(line));
+        // Two streams keep no order between them.
+        if dialect.uses_stderr {
+            self.catch_up(*greeting, deadline)?;
+        }
         // A ping before the count sweeps up all that is not the answer. One after it would
         // overtake a count that runs on a thread of its own, so that is sent only if it must be.
         let ping = greeting.ping();
         let last_ping = ping.filter(|_| !layout.ends_with_total || *needs_nudge);
-        ping.inspect(|ping| self.process.queue(ping));
-        let mut pongs_before = mem::take(&mut self.owed_pongs) + usize::from(ping.is_some());
+        let first_ping = ping.filter(|_| !dialect.uses_stderr);
+        first_ping.inspect(|ping| self.process.queue(ping));
+        let mut pongs_before = mem::take(&mut self.owed_pongs) + usize::from(first_ping.is_some());
         match last_ping {
             Some(ping) => {
                 self.process.queue(count);

@@ -81,6 +81,11 @@ impl Layout {
         Some(layout)
     }
 
+    /// False until it has been learnt.
+    pub(super) fn has_count(&self) -> bool {
+        self.lists_moves || self.has_total()
+    }
+
     pub(super) fn has_total(&self) -> bool {
         self.total.is_some()
     }

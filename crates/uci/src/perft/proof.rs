@@ -33,6 +33,8 @@ pub(super) struct Disobedience {
     /// The questions, its counts and its own words, each line after a line break.
     pub(super) account: String,
     pub(super) advice: &'static str,
+    /// Whether it gave no answer at all, which no other way to send a position would cure.
+    pub(super) has_hung: bool,
 }
 
 /// An easy question, and what came of it.
@@ -52,6 +54,7 @@ impl Generator {
             Some(Disobedience {
                 problem,
                 account,
+                has_hung: has_hung(probes),
                 advice: if is_engine { advice } else { OWN_ADVICE },
             })
         };
@@ -84,7 +87,9 @@ impl Generator {
                 _ => {}
             }
             // It may be thinking about a reply.
-            self.restart();
+            if self.dialect.greeting != Greeting::Uci {
+                self.restart();
+            }
         }
         self.dialect.moves = partly;
         Ok(())
@@ -124,6 +129,9 @@ impl Generator {
     /// Whether it obeys when each position begins a game. Or else when each goes to a new process:
     /// then it keeps something of the last one, and that is a fault to be found.
     fn obeys_when_apart(&mut self, together: &[Probe]) -> Result<bool> {
+        if has_hung(together) {
+            return Ok(false);
+        }
         if self.dialect.position.is_some() && self.announce_every_game(true) {
             if follow_the_position(&self.probe_positions(false)?) {
                 return Ok(true);
@@ -158,7 +166,7 @@ impl Generator {
     ) -> Result<Vec<Probe>> {
         let mut probes: Vec<Probe> = Vec::new();
         for query in queries {
-            if probes.last().is_some_and(|last| last.counted == Err(FailureKind::Hang)) {
+            if has_hung(&probes) {
                 break;
             }
             if apart {
@@ -199,6 +207,10 @@ impl Probe {
     fn is_right(&self) -> bool {
         self.counted == Ok(self.right)
     }
+}
+
+fn has_hung(probes: &[Probe]) -> bool {
+    probes.iter().any(|probe| probe.counted == Err(FailureKind::Hang))
 }
 
 /// A generator that is wrong everywhere still counts more where there are more moves.

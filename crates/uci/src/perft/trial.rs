@@ -6,7 +6,7 @@ use plyforge_movegen::Position;
 
 use super::answer::{Failure, FailureKind};
 use super::dialect::Dialect;
-use super::generator::MAX_LINES;
+use super::generator::{MAX_LINES, TIMEOUTS_TO_START};
 use super::layout::{Layout, SAMPLE_DEPTH};
 use super::query::Query;
 use super::tokens::is_refusal;
@@ -26,6 +26,8 @@ pub(super) struct Trial {
     pub(super) came_unasked: bool,
     /// Whether it may still have been counting when the wait ended.
     pub(super) is_cut_short: bool,
+    /// Whether the sample's total stands on its standard error.
+    pub(super) is_on_stderr: bool,
     pub(super) time: Duration,
     /// The command, what came of it and the engine's own words, each line after a line break.
     pub(super) account: String,
@@ -51,25 +53,25 @@ struct Listener<'a> {
     process: &'a mut Process,
     dialect: &'a Dialect,
     total_label: Option<&'a str>,
-    patience: Duration,
+    timeout: Duration,
     lines: Vec<String>,
     is_ready: bool,
     came_unasked: bool,
 }
 
 impl Trial {
-    /// Asks for the sample, and gives it `wait` to come. What is sure to come gets `patience`.
+    /// Asks for the sample, and gives it `wait` to come. What is sure to come gets the `timeout`.
     pub(super) fn run(
         process: &mut Process,
         dialect: &Dialect,
         total_label: Option<&str>,
         wait: Duration,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Self, Error> {
         let (set_up, command) = dialect.lines(&Query::new(Position::START, SAMPLE_DEPTH), None);
         let (lines, is_ready, came_unasked) = (Vec::new(), false, false);
         let mut listener =
-            Listener { process, dialect, total_label, patience, lines, is_ready, came_unasked };
+            Listener { process, dialect, total_label, timeout, lines, is_ready, came_unasked };
         let mut began = Instant::now();
         let heard = listener.set_up(&set_up).and_then(|()| {
             began = Instant::now();
@@ -96,6 +98,8 @@ impl Trial {
             account: listener.account(&command, &outcome),
             layout: layout.filter(|_| outcome == Outcome::Counts),
             came_unasked: listener.came_unasked,
+            is_on_stderr: Layout::learn(&listener.process.evidence().stderr, total_label)
+                .is_some_and(|layout| layout.is_certain),
             outcome,
             is_cut_short,
             time,
@@ -109,7 +113,10 @@ impl Listener<'_> {
         lines.iter().for_each(|line| self.process.queue(line));
         if let Some(ping) = self.dialect.greeting.ping() {
             self.process.send(ping)?;
-            self.listen(after(Instant::now(), self.patience), |listener| listener.is_ready)?;
+            self.listen(
+                after(Instant::now(), self.timeout.saturating_mul(TIMEOUTS_TO_START)),
+                |listener| listener.is_ready,
+            )?;
             self.lines.clear();
             self.is_ready = false;
         }
@@ -117,7 +124,8 @@ impl Listener<'_> {
     }
 
     fn ask(&mut self, command: &str, wait: Duration) -> Result<(), Error> {
-        let deadline = after(Instant::now(), wait);
+        let began = Instant::now();
+        let deadline = after(began, wait);
         self.process.send(command)?;
         let Some(ping) = self.dialect.greeting.ping() else {
             self.came_unasked = true;
@@ -130,9 +138,12 @@ impl Listener<'_> {
         while !self.is_searching() || self.has_total() {
             self.is_ready = false;
             self.process.send(ping)?;
-            self.listen(deadline, |listener| listener.is_ready)?;
+            // One that answers no ping is at work, perhaps on compiling itself.
+            let at_work = deadline.max(after(began, self.timeout));
+            self.listen(at_work, |it| it.is_ready || it.is_searching() && !it.has_total())?;
             if self.has_total() {
-                let patiently = after(Instant::now(), self.patience);
+                let patiently =
+                    after(Instant::now(), self.timeout.saturating_mul(TIMEOUTS_TO_START));
                 return self.listen(patiently, |listener| listener.is_ready);
             }
             if self.has_heard_enough() || Instant::now() + 2 * PAUSE > deadline {
