@@ -17,6 +17,7 @@
 mod answer;
 mod connect;
 mod dialect;
+mod exchange;
 mod generator;
 mod layout;
 mod pace;

@@ -6,7 +6,8 @@ use plyforge_movegen::Position;
 
 use super::answer::{Error, Failure, FailureKind, Result};
 use super::dialect::{Dialect, Greeting, MoveForm, Overrides, Protocol};
-use super::generator::{Generator, MAX_LINES};
+use super::exchange::MAX_LINES;
+use super::generator::Generator;
 use super::layout::{Layout, SAMPLE_DEPTH, SAMPLE_NODES};
 use super::proof::Disobedience;
 use super::query::Query;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+/// A program may take so many time-outs to start: it may load a network, or compile itself.
+pub(super) const TIMEOUTS_TO_START: u32 = 6;
 /// So many times its usual time is not yet a hang.
 const MARGIN: f64 = 10.0;
 /// No engine is blamed for counting fewer than a million nodes a second.

@@ -6,8 +6,9 @@ use plyforge_movegen::Position;
 
 use super::answer::{Failure, FailureKind};
 use super::dialect::Dialect;
-use super::generator::{MAX_LINES, TIMEOUTS_TO_START};
+use super::exchange::MAX_LINES;
 use super::layout::{Layout, SAMPLE_DEPTH};
+use super::pace::TIMEOUTS_TO_START;
 use super::query::Query;
 use super::tokens::is_refusal;
 use crate::process::after;
@@ -195,7 +196,9 @@ impl Listener<'_> {
     }
 
     fn excuse(&self, command: &str) -> Outcome {
-        let is_chatter = |line: &String| line.is_empty() || line.starts_with("info");
+        let is_chatter = |line: &String| {
+            line.is_empty() || ["info", "#", "feature"].iter().any(|it| line.starts_with(it))
+        };
         if self.is_searching() {
             Outcome::Searches
         } else if self.is_refusing() || self.lines.iter().any(|line| line.contains(command)) {
