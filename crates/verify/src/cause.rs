@@ -1,8 +1,8 @@
 //! Causes that show in several ways, and the experiments that confirm or refute each.
 
 use fastrand::Rng;
-use plyforge_movegen::PieceKind::{self, Bishop, King, Knight, Queen, Rook};
-use plyforge_movegen::{Bitboard, Position, Square, UciMove};
+use plyforge_movegen::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
+use plyforge_movegen::{Bitboard, File, Move, Position, Square, UciMove};
 use plyforge_uci::perft::Query;
 
 use crate::coverage::laden;
@@ -117,6 +117,36 @@ pub(crate) fn overflow(
         }
     }
     Ok(None)
+}
+
+/// Whether a quiet game that is a little longer than the line of `fault` goes wrong, and its first
+/// half does not.
+pub(crate) fn is_long_game(examiner: &mut Examiner<'_>, fault: &Fault) -> Result<bool> {
+    let start = if fault.query.start.is_chess960() {
+        Position::START.into_chess960()
+    } else {
+        Position::START
+    };
+    let (mut game, mut position) = (Query::new(start, fault.query.depth.min(2)), start);
+    while game.moves.len() < fault.query.moves.len() + 8 {
+        // A knight goes to and fro, and both sides step with a pawn before fifty moves are up.
+        let [home, away] =
+            [Square::G1, Square::F3].map(|it| it.relative_to(position.side_to_move()));
+        let is_wanted = |mv: &Move| match game.moves.len() % 80 {
+            ..2 => {
+                mv.kind() == Pawn && mv.from().distance(mv.to()) == 1 && mv.to().file() != File::F
+            }
+            _ => {
+                mv.kind() == Knight
+                    && [mv.from(), mv.to()].iter().all(|it| [home, away].contains(it))
+            }
+        };
+        let Some(mv) = position.quiet_moves().into_iter().find(is_wanted) else { break };
+        position.play_unchecked(mv);
+        game.moves.push(mv);
+    }
+    Ok(examiner.fault_in(&game)?.is_some()
+        && examiner.fault_in(&game.prefix(game.moves.len() / 2))?.is_none())
 }
 
 /// The cause of a move that is listed though it leaves the king in check, if that is wider than

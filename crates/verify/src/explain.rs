@@ -11,8 +11,8 @@ use crate::finding::Kind;
 use crate::legality::{Attempt, WrongMove, near_misses};
 use crate::rule::{Reason, Rule};
 
-/// A line with nothing to spare is this long only if its length is the cause.
-const LONG_GAME: usize = 40;
+/// A longer line is not spelled out, and its length may be the cause.
+pub(crate) const LONG_GAME: usize = 40;
 /// No rule of chess needs more pieces than this to show.
 const MOST_PIECES_OF_A_RULE: usize = 8;
 
@@ -26,7 +26,9 @@ pub(crate) struct Case {
     pub(crate) is_minimal: bool,
     /// A load that breaks the generator on other boards too.
     pub(crate) overflow: Option<(Load, usize)>,
-    /// Whether the generator could be sent moves, and was right after them.
+    /// Whether an unrelated game of the same length goes wrong too.
+    pub(crate) needs_long_game: bool,
+    /// Whether the generator can be sent moves.
     pub(crate) makes_moves: bool,
 }
 
@@ -43,7 +45,14 @@ enum Topic {
 impl Case {
     /// A fault as it was first seen.
     pub(crate) fn new(fault: Fault, focus: Option<WrongMove>) -> Self {
-        Self { fault, focus, is_minimal: false, overflow: None, makes_moves: true }
+        Self {
+            fault,
+            focus,
+            is_minimal: false,
+            overflow: None,
+            needs_long_game: false,
+            makes_moves: true,
+        }
     }
 
     pub(crate) fn kind(&self) -> Kind {
@@ -59,6 +68,9 @@ impl Case {
     pub(crate) fn reason(&self) -> Reason {
         let (symptom, seen) = (self.fault.symptom(), self.seen());
         match (self.circumstance(), symptom) {
+            _ if self.needs_long_game => {
+                Rule::LongGame.because(seen + ". Another game of that length goes wrong too.")
+            }
             (Some((rule, feature)), _) => {
                 rule.because(format!("{seen}, but only when {feature}.{}", remedy(rule)))
             }
@@ -120,6 +132,7 @@ impl Case {
     /// The rule that it would break if it were as small as it gets: enough to sort faults by.
     pub(crate) fn outward_rule(self) -> Rule {
         match self.fault.symptom() {
+            _ if self.fault.query.moves.len() >= LONG_GAME => Rule::LongGame,
             Symptom::List => {
                 let rare = [
                     (Feature::Load(Load::Moves, 100), Rule::ManyMoves),
@@ -228,9 +241,6 @@ impl Case {
     /// The rarest thing that a failure still needs.
     fn occasion(&self) -> Option<Reason> {
         let query = &self.fault.query;
-        if query.moves.len() >= LONG_GAME {
-            return Some(Rule::LongGame.because("the game is long"));
-        }
         let features = [
             (Feature::CastlingRight, Rule::Castling),
             (Feature::EnPassant, Rule::EnPassant),
@@ -300,9 +310,6 @@ impl Case {
             wrong.map_or(Feature::EnPassant.is_met_by(query), |rule| rule <= Rule::EnPassant)
         };
         let cause = match Topic::of_move(start, first) {
-            _ if query.moves.len() >= LONG_GAME => {
-                Rule::LongGame.because(format!("it takes a game of {} plies", query.moves.len()))
-            }
             _ if matches!(self.fault.actual, Ok(0)) && start.repeats(&query.end()) => {
                 Rule::Repetition.because("a repetition must not stop a count")
             }

@@ -13,7 +13,7 @@ use plyforge_uci::perft::Query;
 use crate::cause::{self, Cause, Signature};
 use crate::error::Result;
 use crate::examiner::{Care, Examiner, follow_up};
-use crate::explain::Case;
+use crate::explain::{Case, LONG_GAME};
 use crate::fault::{Fault, Symptom};
 use crate::feature::Feature;
 use crate::finding::{Finding, Kind};
@@ -135,6 +135,12 @@ impl<'a> Inquiry<'a> {
         let mut case = Case::new(fault, focus);
         (case.is_minimal, case.makes_moves) =
             (Instant::now() < until, self.examiner.generator.takes_moves());
+        if case.fault.query.moves.len() >= LONG_GAME {
+            case.needs_long_game = cause::is_long_game(&mut self.examiner, &case.fault)?;
+            if case.needs_long_game {
+                return Ok(Diagnosis::new(case, None));
+            }
+        }
         if case.is_minimal || self.leads.values().all(|seen| seen.finding.is_none()) {
             case.overflow = cause::overflow(&mut self.examiner, &case.fault)?;
         }

@@ -70,7 +70,7 @@ fn planted_faults_are_found_shrunk_and_named() {
 
 #[test]
 fn ok_means_that_every_class_was_reached() {
-    let short = verify("uci", "--time 1ms").exits(0).complains("got through only");
+    let short = verify("uci", "--time 1ms").exits(0).complains("give it more --time");
     assert!(
         short.prints("incomplete: no fault").stdout.lines().all(|line| !line.starts_with("ok"))
     );

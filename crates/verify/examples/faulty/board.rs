@@ -144,6 +144,11 @@ impl Board {
     pub(crate) fn make(&mut self, mv: Move) {
         let (kind, is_capture) =
             (self.at(mv.from).map(|piece| piece.kind), self.at(mv.to).is_some());
+        if self.has(AnyRookEndsRight) && self.at(mv.to) == Some(Rook.of(!self.us)) {
+            let wing = |square| self.king(!self.us).map(|king| square < king);
+            let rights = (self.rights & mv.to.rank()).into_iter();
+            self.rights ^= rights.filter(|&rook| wing(rook) == wing(mv.to)).collect::<Bitboard>();
+        }
         self.shift(mv);
         match mv.sort {
             Sort::EnPassant if self.has(VictimStays) => {

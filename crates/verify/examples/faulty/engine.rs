@@ -5,6 +5,7 @@ use std::time::Duration;
 use std::{mem, thread};
 
 use plyforge_movegen::PieceKind::Knight;
+use plyforge_movegen::{Bitboard, File};
 
 use self::Habit::*;
 use crate::board::{Board, Move, Sort, Table};
@@ -161,6 +162,9 @@ impl Engine {
         }
         let fen = if self.has(IgnoresPosition) { START.to_owned() } else { fields.join(" ") };
         self.board.set_up(&fen).expect("a FEN has six fields");
+        if self.has(HasNoChess960) {
+            self.board.rights &= Bitboard::file(File::A) | File::H;
+        }
         let moves = if self.has(TakesNoMoves) { "" } else { moves };
         for (ply, text) in moves.split_whitespace().enumerate() {
             assert!(ply < 256 || !self.board.has(Fault::CrashInLongGame), "the history is full");

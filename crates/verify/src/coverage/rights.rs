@@ -1,8 +1,10 @@
 //! Each way to lose a castling right, played so that a right that was kept would show.
 
 use plyforge_movegen::Color::{Black, White};
-use plyforge_movegen::PieceKind::{self, King, Pawn, Rook};
-use plyforge_movegen::{Castling, Direction, Move, Position, Square, Wing, attacks};
+use plyforge_movegen::PieceKind::{self, Bishop, King, Knight, Pawn, Rook};
+use plyforge_movegen::{
+    Bitboard, Castling, Direction, Move, Position, Rank, Square, Wing, attacks,
+};
 use plyforge_uci::perft::Query;
 
 use super::castling::{add_other_rights, pairs, set_up};
@@ -25,6 +27,11 @@ enum Fate {
     Replaced(PieceKind),
     /// The other wing's right ends, and this one must not.
     Kept,
+    /// Another rook, beside it on the back rank or before it on its file, moves or is captured.
+    Spared {
+        is_beside: bool,
+        is_captured: bool,
+    },
 }
 
 impl Motif for Right {
@@ -33,14 +40,24 @@ impl Motif for Right {
         let fates = fates
             .into_iter()
             .chain(PieceKind::ALL.map(Fate::CapturedBy))
-            .chain(MEN.map(Fate::Replaced));
+            .chain(MEN.map(Fate::Replaced))
+            .chain(
+                [0, 1, 2, 3].map(|n| Fate::Spared { is_beside: n < 2, is_captured: n % 2 == 0 }),
+            );
         let all = fates.flat_map(|fate| Wing::ALL.map(|wing| Self { wing, fate }));
+        // Whatever captures on f1 or g1 still attacks that square when it has left.
+        let hopeless = Self {
+            wing: Wing::Kingside,
+            fate: Fate::Spared { is_beside: true, is_captured: true },
+        };
+        let all = all.filter(|&right| game.chess960 || right != hopeless);
         all.filter(|_| game.makes_moves() && !game.scope.skip_castling).collect()
     }
 
     fn find(query: &Query, end: &Position) -> Vec<Self> {
         let mut found = Vec::new();
         for (position, mv) in query.plies() {
+            found.extend(spared(&position, mv, end));
             let before = position.castling_rooks() & White.back_rank();
             for rook in before & !position.after(mv).castling_rooks() {
                 let wing = Castling::new(position.king(White), rook).wing();
@@ -60,8 +77,15 @@ impl Motif for Right {
         let is_on_wing =
             |&(king, rook): &(Square, Square)| Castling::new(king, rook).wing() == self.wing;
         let (king, rook) = Some(sketch.choose(&pairs)).filter(is_on_wing)?;
-        set_up(sketch, king, rook, None)?;
+        let other_rook = match self.fate {
+            Fate::Spared { is_beside, .. } => {
+                Some(sketch.place(Rook.of(White), neighbourhood(king, rook, is_beside))?)
+            }
+            _ => None,
+        };
+        set_up(sketch, king, rook, other_rook)?;
         match self.fate {
+            Fate::Spared { is_captured, .. } => remove_rook(sketch, other_rook?, is_captured)?,
             Fate::Returns(kind) => {
                 there_and_back(sketch, if kind == King { king } else { rook }, kind)?;
             }
@@ -102,6 +126,49 @@ impl Fate {
         };
         fates.into_iter().filter_map(|(fate, is_so)| is_so.then_some(fate)).collect()
     }
+}
+
+/// The rights that `mv` leaves alone, though it moves or takes a rook near theirs, and that can be
+/// used at the `end`.
+fn spared(position: &Position, mv: Move, end: &Position) -> Vec<Right> {
+    let is_captured = position.side_to_move() == Black;
+    let (square, king) = (if is_captured { mv.to() } else { mv.from() }, end.king(White));
+    if !position.board().pieces(White, Rook).contains(square) {
+        return Vec::new();
+    }
+    let usable = (end.castling_rooks() & White.back_rank()).into_iter();
+    let usable = usable.filter(|&rook| end.is_legal(Move::castle(king, rook)));
+    let right = |rook| {
+        let is_beside = square.rank() == Rank::First;
+        let (wing, fate) =
+            (Castling::new(king, rook).wing(), Fate::Spared { is_beside, is_captured });
+        neighbourhood(king, rook, is_beside).contains(square).then_some(Right { wing, fate })
+    };
+    usable.filter_map(right).collect()
+}
+
+/// Where another rook may be taken for the one that has the right.
+fn neighbourhood(king: Square, rook: Square, is_beside: bool) -> Bitboard {
+    let outward = if rook > king { Direction::East } else { Direction::West };
+    if is_beside { ray(king, outward) ^ rook } else { ray(rook, Direction::North) }
+}
+
+/// Leaves the square empty, with White to move.
+fn remove_rook(sketch: &mut Sketch, square: Square, is_captured: bool) -> Option<()> {
+    if is_captured {
+        let kind = sketch.choose(&[Knight, Bishop]);
+        let from = sketch.attack(square, kind.of(Black))?;
+        let pawn = sketch.place(Pawn.of(White), Rank::Fourth.into())?;
+        sketch.play(from, square, None);
+        sketch.play(pawn, pawn.offset(0, 1)?, None);
+        sketch.play(square, from, None);
+    } else {
+        let lines = attacks::rook(square, sketch.setup.board.occupied());
+        let away = sketch.pick(lines)?;
+        sketch.play(square, away, None);
+        sketch.wait();
+    }
+    Some(())
 }
 
 fn there_and_back(sketch: &mut Sketch, home: Square, kind: PieceKind) -> Option<()> {
