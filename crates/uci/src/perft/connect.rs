@@ -262,10 +262,12 @@ impl Search<'_> {
         if !last_hope || attempts.iter().any(is_settled) {
             return Ok(attempts);
         }
-        let is_any_cut_short = attempts.iter().any(|attempt| attempt.trial.is_cut_short);
+        // Silence is suspect only if nothing else gives hope or an explanation.
+        let doubts_silence = attempts
+            .iter()
+            .all(|attempt| !attempt.trial.is_cut_short && attempt.trial.layout.is_none());
         let needs_longer = |attempt: &Attempt| {
-            attempt.trial.is_cut_short
-                || !is_any_cut_short && attempt.trial.outcome == Outcome::Silent
+            attempt.trial.is_cut_short || doubts_silence && attempt.trial.outcome == Outcome::Silent
         };
         let share = 2 * attempts.iter().filter(|attempt| needs_longer(attempt)).count() as u32;
         for (attempt, command) in
