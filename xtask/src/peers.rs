@@ -1,6 +1,7 @@
 //! The product beside its peers.
 
 mod engine;
+mod gains;
 mod matches;
 mod movegen;
 mod perft;
@@ -35,10 +36,14 @@ pub(crate) struct Args {
     #[arg(long)]
     quick: bool,
 
-    /// The groups of perft rows to measure [default: all]
+    /// The groups of rows to measure in the parts `perft` and `gains` [default: all]
     #[arg(long, value_name = "GROUP", value_delimiter = ',')]
-    #[arg(value_parser = parts::names(perft::GROUPS))]
+    #[arg(value_parser = parts::names(&[perft::GROUPS, gains::GROUPS].concat()))]
     rows: Vec<String>,
+
+    /// The other build for `gains`: the path of its `plyforge`, or a git revision to build
+    #[arg(long, value_name = "BUILD")]
+    against: Option<String>,
 
     /// The folder of public test files, for the parts that measure on them
     #[arg(long, value_name = "DIR", default_value = "../shared/data")]
@@ -52,6 +57,8 @@ pub(crate) struct Args {
 #[derive(Debug)]
 struct Context {
     product: Product,
+    /// The `plyforge` of another build.
+    against: Option<PathBuf>,
     rounds: usize,
     quick: bool,
     rows: Vec<String>,
@@ -60,6 +67,7 @@ struct Context {
 
 const PARTS: &[Part<Context>] = &[
     ("perft", perft::run),
+    ("gains", gains::run),
     ("movegen", movegen::run),
     ("pgn", pgn::run),
     ("winnable", winnable::run),
@@ -85,11 +93,17 @@ pub(crate) fn run(args: Args, product: Product) -> Result<()> {
     if product.may_build && parts::is_chosen("movegen", &args.parts) {
         build_peers(&product, "ordinary").args(["--bin", "movegen"]).run()?;
     }
+    let against = match args.against {
+        Some(path) if Path::new(&path).is_file() => Some(std::path::absolute(path)?),
+        Some(revision) => Some(product.of_revision(&revision)?.cli()),
+        None => None,
+    };
     if args.build_only {
         return Ok(());
     }
     let Args { parts, rounds, quick, rows, data, .. } = args;
-    parts::run(PARTS, &parts, &Context { product, rounds: rounds.into(), quick, rows, data })
+    let context = Context { product, against, rounds: rounds.into(), quick, rows, data };
+    parts::run(PARTS, &parts, &context)
 }
 
 fn build_peers(product: &Product, profile: &str) -> Command {

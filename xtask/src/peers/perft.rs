@@ -1,5 +1,6 @@
 //! Perft beside cozy-chess, shakmaty and Stockfish. Every time is that of a whole process.
 
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
@@ -33,7 +34,10 @@ enum Contender<'a> {
 }
 
 const COZY: (&str, Contender) = ("cozy-chess", Contender::Library("cozy-chess"));
-const PLAIN: &str = "--threads 1 --hash 0";
+pub(super) const PLAIN: &str = "--threads 1 --hash 0";
+
+pub(super) const QUEEN_ENDING: Tree =
+    Tree { name: "queen ending", fen: "8/6k1/5p2/3q4/8/2Q3P1/5PK1/8 w - - 0 1", depth: 7 };
 
 /// Each back end, and the breakdown, on one thread with no table.
 fn kernels(context: &Context) -> Result<()> {
@@ -63,7 +67,7 @@ fn general(context: &Context) -> Result<()> {
     let trees = [
         Tree { name: "rook ending", ..POSITION_3 },
         Tree { name: "pawn ending", fen: "8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1", depth: 12 },
-        Tree { name: "queen ending", fen: "8/6k1/5p2/3q4/8/2Q3P1/5PK1/8 w - - 0 1", depth: 7 },
+        QUEEN_ENDING,
         Tree { name: "promotions", fen: "n1n5/PPPk4/8/8/8/8/4Kppp/5N1N b - - 0 1", depth: 7 },
         Tree { name: "tactics", ..POSITION_4 },
         Tree {
@@ -113,19 +117,22 @@ fn race(context: &Context, trees: &[Tree], contenders: &[(&str, Contender)]) -> 
 
 impl Contender<'_> {
     fn count(self, context: &Context, tree: Tree) -> Result<u64> {
-        let depth = tree.depth.to_string();
-        let counted: Counted = match self {
+        match self {
             Self::Library(name) => {
-                Command::new(context.peer("perft")?).args([name, &depth, tree.fen]).json()?
+                let mut peer = Command::new(context.peer("perft")?);
+                Ok(peer.args([name, &tree.depth.to_string(), tree.fen]).json::<Counted>()?.nodes)
             }
-            Self::Plyforge(flags) => {
-                let mut perft = context.product.command(["perft", &depth, "--json", "--fen"]);
-                perft.arg(tree.fen).args(flags.split(' ')).json()?
-            }
-            Self::Stockfish => return stockfish::count(tree),
-        };
-        Ok(counted.nodes)
+            Self::Plyforge(flags) => count_with(&context.product.cli(), flags, tree),
+            Self::Stockfish => stockfish::count(tree),
+        }
     }
+}
+
+/// What `plyforge perft` counts, `cli` being some build's program.
+pub(super) fn count_with(cli: &Path, flags: &str, tree: Tree) -> Result<u64> {
+    let mut perft = Command::new(cli);
+    perft.args(["perft", &tree.depth.to_string(), "--json", "--fen", tree.fen]);
+    Ok(perft.args(flags.split(' ')).json::<Counted>()?.nodes)
 }
 
 #[derive(Deserialize)]
