@@ -19,11 +19,13 @@ pub enum Backend {
     Avx2,
     /// Scalar code for any CPU.
     Portable,
+    /// 128-bit vectors, as every 64-bit ARM has them.
+    Neon,
 }
 
 impl Backend {
     /// Every back end, fastest first.
-    pub const ALL: &[Self] = &[Self::Avx512, Self::Avx2, Self::Portable];
+    pub const ALL: &[Self] = &[Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
 
     /// The fastest that this CPU runs.
     pub fn best() -> Self {
@@ -42,15 +44,23 @@ impl Backend {
             Self::Avx512 => has_avx2() && has_avx512(),
             Self::Avx2 => has_avx2(),
             Self::Portable => true,
+            Self::Neon => {
+                cfg!(all(
+                    target_arch = "aarch64",
+                    target_endian = "little",
+                    target_feature = "neon"
+                ))
+            }
         }
     }
 
-    /// `avx512`, `avx2` or `portable`.
+    /// `avx512`, `avx2`, `neon` or `portable`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Avx512 => "avx512",
             Self::Avx2 => "avx2",
             Self::Portable => "portable",
+            Self::Neon => "neon",
         }
     }
 }
@@ -112,7 +122,7 @@ pub struct ParseBackendError;
 
 impl fmt::Display for ParseBackendError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the back ends are avx512, avx2 and portable")
+        f.write_str("the back ends are avx512, avx2, neon and portable")
     }
 }
 

@@ -7,6 +7,8 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 
 use plyforge_movegen::Direction;
@@ -50,11 +52,6 @@ pub(crate) trait Lanes: Copy {
     fn any(self) -> bool;
     /// The value that [`Self::permute`] takes to mean this lane. It fits in [`LANE_NAME_BITS`].
     fn lane_names() -> Self;
-    /// The index of the lane with this name. Bits outside [`LANE_NAME_BITS`] are ignored.
-    #[inline(always)]
-    fn lane_named(name: u64) -> usize {
-        name as usize % Self::WIDTH
-    }
     /// For each lane, the value of the lane that `names` names. Other bits of `names` are ignored.
     fn permute(self, names: Self) -> Self;
     /// Moves to the front of each register the lanes in which `self` is not zero, and counts them.
@@ -99,13 +96,33 @@ impl Cpu {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2 => unsafe { avx2::run(kernel) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon => unsafe { neon::run(kernel) },
             _ => portable::run(kernel),
         }
     }
 }
 
-/// Defines methods of [`Lanes`] whose bodies are intrinsics of the back end at hand.
+/// Makes the caller align its stack frame. The compiler does not do so for the registers that it
+/// spills, and most of them would then straddle two cache lines.
 #[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn align_stack() {
+    #[repr(align(64))]
+    struct CacheLine(#[expect(dead_code)] u8);
+
+    std::hint::black_box(&mut CacheLine(0));
+}
+
+/// [`Lanes::outlined`], for a back end that needs only the target's own instructions.
+#[inline(never)]
+fn plainly<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+/// Defines methods of [`Lanes`] whose bodies are intrinsics of the back end at hand.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! intrinsics {
     ($(fn $name:ident $(<$generic:ident>)? ($($arguments:tt)*) $(-> $result:ty)? $body:block)*) => {$(
         #[inline(always)]
@@ -117,11 +134,28 @@ macro_rules! intrinsics {
     )*};
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use intrinsics;
 
+/// For each set of empty lanes out of four, the names of the others.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+const fn survivors(names: [u64; 4]) -> [[u64; 4]; 16] {
+    let mut table = [[0; 4]; 16];
+    let mut empty = 0;
+    while empty < 16 {
+        let (mut lane, mut kept) = (0, 0);
+        while lane < 4 {
+            table[empty][kept] = names[lane];
+            kept += !empty >> lane & 1;
+            lane += 1;
+        }
+        empty += 1;
+    }
+    table
+}
+
 /// For a byte shuffle: the two lanes of each 128 bits both pick their own bytes by `pattern`.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 const fn in_both_lanes(pattern: [u8; 8]) -> (i64, i64) {
     let low = i64::from_le_bytes(pattern);
     (low, low + i64::from_le_bytes([8; 8]))

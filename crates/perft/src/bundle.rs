@@ -4,6 +4,8 @@
 //! other way round, or takes one piece to the same square by another route. That is told from the
 //! moves alone, so no position is stored or hashed. docs/perft-design.md says why it is exact.
 
+use std::collections::BTreeMap;
+
 use plyforge_movegen::{Bitboard, Move, Position};
 
 use crate::packed::{Packed, Parent, is_ordinary};
@@ -37,8 +39,12 @@ impl Bundle {
             let replies = position.after(first).legal_moves();
             lines.extend(replies.iter().map(|&reply| Line { first, reply, paths: 1 }));
         }
+        Self::of(*position, lines)
+    }
+
+    fn of(position: Position, mut lines: Vec<Line>) -> Self {
         lines.sort_by_key(|line| line.reply);
-        Self { position: *position, lines }
+        Self { position, lines }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -66,17 +72,12 @@ impl Strand<'_> {
     pub(crate) fn advance(&self) -> Vec<Bundle> {
         let mut longer = Vec::new();
         let paths = self.extend(|_, line, last| longer.push([line.first, line.reply, last]));
-        let shortened = |([played, first, reply], paths): ([Move; 3], u32)| {
-            (played, Line { first, reply, paths })
-        };
-        let mut lines: Vec<_> = longer.into_iter().zip(paths).map(shortened).collect();
-        lines.sort_by_key(|&(played, line)| (played, line.reply));
-
-        let bundles = lines.chunk_by(|(a, _), (b, _)| a == b).map(|lines| Bundle {
-            position: self.position.after(lines[0].0),
-            lines: lines.iter().map(|&(_, line)| line).collect(),
-        });
-        bundles.collect()
+        let mut after = BTreeMap::<Move, Vec<Line>>::new();
+        for ([played, first, reply], paths) in longer.into_iter().zip(paths) {
+            after.entry(played).or_default().push(Line { first, reply, paths });
+        }
+        let bundle = |(played, lines)| Bundle::of(self.position.after(played), lines);
+        after.into_iter().map(bundle).collect()
     }
 
     /// The positions a ply beyond the lines' ends, and the number of paths to each.
@@ -120,7 +121,8 @@ impl Strand<'_> {
     }
 }
 
-const USUAL_MOVES: usize = 32;
+/// Room for this many moves from each position is seldom outgrown.
+pub(crate) const USUAL_MOVES: usize = 48;
 
 /// Numbers what two moves of one side do together. Lines with the same reply and the same number
 /// end in the same position, if their last moves are [plain](Parent::is_plain).
@@ -184,6 +186,32 @@ mod tests {
         let bundle = Bundle::new(&fen.parse().unwrap());
         let (ends, paths) = bundle.strands(usize::MAX)[0].ends();
         (ends.len(), paths.iter().sum())
+    }
+
+    /// Random games from here are full of castling, promotions and en passant.
+    #[test]
+    fn the_ends_and_their_paths_are_those_of_playing_every_line() {
+        let root = "r3k2r/1Pp1p1p1/2n5/1P1P3p/p2p1P2/5B2/1pP1P1P1/R3K2R w KQkq -".parse().unwrap();
+        let children =
+            |parent: Position| parent.legal_moves().into_iter().map(move |mv| parent.after(mv));
+        let mut rng = fastrand::Rng::with_seed(1);
+        for plies in 0..40 {
+            let mut position: Position = root;
+            for _ in 0..plies % 10 {
+                position = rng.choice(children(position).collect::<Vec<_>>()).unwrap_or(root);
+            }
+            let every_line = children(position).flat_map(children).flat_map(children);
+            let mut played: Vec<_> = every_line.map(|end| Packed::new(&end)).collect();
+            let mut bundled = Vec::new();
+            for (ends, paths) in Bundle::new(&position).strands(100).iter().map(Strand::ends) {
+                for (end, paths) in ends.into_iter().zip(paths) {
+                    bundled.resize(bundled.len() + paths as usize, end);
+                }
+            }
+            played.sort_unstable();
+            bundled.sort_unstable();
+            assert!(played == bundled, "{position:?}");
+        }
     }
 
     /// The published figures for ply 3 are 8,902 lines and 5,362 positions.

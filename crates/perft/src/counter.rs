@@ -20,12 +20,12 @@ pub const MAX_DEPTH: u32 = 64;
 /// A table size that pays for itself on a count of about this many leaves: none for a count that
 /// takes a moment, and at most 1 GiB.
 pub fn suggested_hash_mib(leaves: u128) -> usize {
-    const WORTH_A_TABLE: u128 = 50_000_000;
-    const LEAVES_PER_MIB: u128 = 500_000_000;
+    const WORTH_A_TABLE: u128 = 5_000_000_000;
+    const LEAVES_PER_MIB: u128 = 250_000_000;
     if leaves < WORTH_A_TABLE {
         return 0;
     }
-    within_reach(((leaves / LEAVES_PER_MIB).clamp(8, 1024) as usize).next_power_of_two())
+    within_reach(((leaves / LEAVES_PER_MIB).min(1024) as usize).next_power_of_two())
 }
 
 /// How to count. None of these changes a result.

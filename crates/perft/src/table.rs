@@ -3,14 +3,14 @@
 mod bucket;
 mod key;
 
+use std::hint::black_box;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use plyforge_movegen::prefetch;
 use plyforge_system::{MmapRaw, table_memory};
 
-use self::bucket::{Bucket, DIGITS, Entry};
+use self::bucket::{Bucket, DIGITS, Entry, SLOTS};
 pub(crate) use self::key::Key;
 use crate::Error;
 
@@ -19,13 +19,21 @@ use crate::Error;
 const PARTS: usize = 16;
 
 /// One entry in this many is counted, so that threads seldom write to the same counter.
-const SAMPLING: usize = 64;
+const SAMPLING: usize = 256;
 
 #[derive(Debug)]
 pub(crate) struct Table {
     memory: MmapRaw,
     /// A power of two. The low bits of a key's tag choose among these.
     parts_in_use: AtomicUsize,
+    filling: Filling,
+}
+
+/// Threads write to these, so they have a cache line to themselves.
+#[derive(Debug, Default)]
+#[repr(align(64))]
+struct Filling {
+    /// About how many have ever been stored.
     entries: AtomicUsize,
     growing: Mutex<()>,
 }
@@ -33,22 +41,24 @@ pub(crate) struct Table {
 impl Table {
     pub(crate) fn new(mib: usize) -> Result<Self, Error> {
         let memory = table_memory(mib).map_err(|cause| Error::Allocation { mib, cause })?;
-        let (entries, growing) = Default::default();
-        Ok(Self { memory, parts_in_use: 1.into(), entries, growing })
+        Ok(Self { memory, parts_in_use: 1.into(), filling: Filling::default() })
     }
 
-    /// Asks for the memory that `key` will need, and hands it back.
+    /// Brings these keys' buckets into the cache. The waits overlap only in a loop this short, and
+    /// it reads because a CPU drops prefetches that come so fast.
     #[inline]
-    pub(crate) fn prefetch(&self, key: Key) -> Key {
-        prefetch(self.bucket(key));
-        key
+    pub(crate) fn warm(&self, keys: &[Key]) {
+        black_box(keys.iter().fold(0, |seen, &key| seen ^ self.bucket(key).data(0)));
     }
 
     #[inline]
     pub(crate) fn get(&self, key: Key) -> Option<u128> {
-        let entry = self.bucket(key).get(key)?;
-        let higher = if entry.has_higher_digits() { self.get_higher_digits(key)? } else { 0 };
-        Some(higher << DIGITS | u128::from(entry.low_digits()))
+        let entry = self.bucket(key).likeliest(key);
+        let (is_found, digits) = (entry.is_for(key), entry.low_digits().into());
+        if entry.has_higher_digits() && is_found {
+            return Some(self.get_higher_digits(key)? << DIGITS | digits);
+        }
+        is_found.then_some(digits)
     }
 
     /// Keeps `value` in place of a shallow entry, or of several if it is large.
@@ -64,6 +74,12 @@ impl Table {
         }
     }
 
+    /// Whether it has been filled so many times over that its shallowest entries are mostly gone
+    /// before they are wanted.
+    pub(crate) fn is_overrun(&self) -> bool {
+        self.filling.entries.load(Relaxed) > 3 * SLOTS * self.buckets().len()
+    }
+
     #[cold]
     fn get_higher_digits(&self, key: Key) -> Option<u128> {
         self.get(key.for_higher_digits())
@@ -77,8 +93,8 @@ impl Table {
     /// With more than an entry a bucket, buckets begin to overflow. While entries move, other
     /// threads may miss them, which is harmless.
     fn grow_if_crowded(&self) {
-        let entries = self.entries.fetch_add(SAMPLING, Relaxed);
-        let Ok(_alone) = self.growing.try_lock() else { return };
+        let entries = self.filling.entries.fetch_add(SAMPLING, Relaxed);
+        let Ok(_alone) = self.filling.growing.try_lock() else { return };
         let (parts, buckets) = (self.parts_in_use.load(Relaxed), self.buckets());
         let (in_use, spare) = buckets.split_at(buckets.len() / PARTS * parts);
         if parts < PARTS && entries > in_use.len() {

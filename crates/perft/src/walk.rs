@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::Error;
 use crate::backend::Cpu;
-use crate::bundle::{Bundle, Strand};
+use crate::bundle::{Bundle, Strand, USUAL_MOVES};
 use crate::kernel::MAX_KERNEL_DEPTH;
 use crate::packed::{Packed, Parent};
 use crate::progress::Progress;
@@ -16,7 +16,7 @@ use crate::tally::Tally;
 const SMALLEST_SHARE: f64 = 0.001;
 
 /// The lines that go a ply deeper together. Few positions have more, and it bounds the memory.
-const LONG_STRAND: usize = 4096;
+const LONG_STRAND: usize = 2048;
 
 /// The lines whose ends go to a kernel together: enough to fill lanes, and not the cache.
 const SHORT_STRAND: usize = 48;
@@ -49,6 +49,7 @@ impl Walk<'_> {
         }
     }
 
+    /// Slides the bundle down until a ply beyond its lines is the floor.
     fn bundled<T: Tally>(self, bundle: &Bundle, depth: u32, share: f64) -> Result<T, Error> {
         if depth > T::FLOOR + 3 {
             return self.sum(&bundle.strands(LONG_STRAND), Strand::len, share, |strand, share| {
@@ -84,11 +85,12 @@ impl Walk<'_> {
         if let Some(known) = T::recall(table, key) {
             return Ok(known);
         }
-        // Asking for all the children's entries first overlaps the waits for memory.
         let (parent, moves) = (Parent::new(position), position.legal_moves());
-        let keyed = |&mv| (mv, table.prefetch(Key::new(parent.child(mv), key.depth - 1)));
-        let children: Vec<_> = moves.iter().map(keyed).collect();
+        let keys: Vec<_> =
+            moves.iter().map(|&mv| Key::new(parent.child(mv), key.depth - 1)).collect();
+        table.warm(&keys);
 
+        let children = moves.iter().copied().zip(keys);
         let mut tally = T::default();
         if key.depth > T::FLOOR + 2 {
             self.progress.advance(0.0)?;
@@ -112,32 +114,43 @@ impl Walk<'_> {
     /// Counts and stores positions a ply above the floor, and returns their sum. The table knows
     /// most of their children, so it takes the children of several to fill a kernel's lanes.
     fn above_floor<T: Tally>(self, table: &Table, parents: &[(Position, Key)]) -> Result<T, Error> {
-        let mut children = Vec::with_capacity(parents.len() * 48);
-        for (index, (position, _)) in parents.iter().enumerate() {
-            let parent = Parent::new(position);
-            children.extend(position.legal_moves().iter().map(|&mv| {
-                let child = parent.child(mv);
-                (index, child, table.prefetch(Key::new(child, T::FLOOR)))
-            }));
+        let mut children = Vec::with_capacity(parents.len() * USUAL_MOVES);
+        let mut families = Vec::with_capacity(parents.len());
+        for (position, _) in parents {
+            let (parent, start) = (Parent::new(position), children.len());
+            children.extend(position.legal_moves().iter().map(|&mv| parent.child(mv)));
+            families.push(start..children.len());
         }
-
-        let mut sums = vec![T::default(); parents.len()];
-        let mut unknown = Vec::with_capacity(children.len());
-        let mut places = Vec::with_capacity(children.len());
-        for &(index, child, key) in &children {
-            if let Some(known) = T::recall(table, key) {
-                sums[index] = sums[index].plus(known)?;
-            } else {
-                unknown.push(child);
-                places.push((index, key));
-            }
-        }
-        for (tally, (index, key)) in T::at_floor(self.cpu, &unknown).into_iter().zip(places) {
+        let tallies = if table.is_overrun() {
+            T::at_floor(self.cpu, &children)
+        } else {
+            self.look_up_at_floor(table, &children)
+        };
+        families.into_iter().zip(parents).try_fold(T::default(), |sum, (family, &(_, key))| {
+            let tally = tallies[family].iter().copied().try_fold(T::default(), T::plus)?;
             tally.remember(table, key);
-            sums[index] = sums[index].plus(tally)?;
+            sum.plus(tally)
+        })
+    }
+
+    fn look_up_at_floor<T: Tally>(self, table: &Table, positions: &[Packed]) -> Vec<T> {
+        let keys: Vec<_> = positions.iter().map(|&position| Key::new(position, T::FLOOR)).collect();
+        table.warm(&keys);
+
+        // Hits and misses come at random, so they are parted with no branch.
+        let (mut tallies, mut unknown) = (vec![T::default(); keys.len()], vec![0; keys.len()]);
+        let mut misses = 0;
+        for (index, &key) in keys.iter().enumerate() {
+            let known = T::recall(table, key);
+            (tallies[index], unknown[misses]) = (known.unwrap_or_default(), index);
+            misses += usize::from(known.is_none());
         }
-        sums.iter().zip(parents).for_each(|(sum, &(_, key))| sum.remember(table, key));
-        sums.into_iter().try_fold(T::default(), T::plus)
+        let missing: Vec<_> = unknown[..misses].iter().map(|&index| positions[index]).collect();
+        for (index, tally) in unknown.into_iter().zip(T::at_floor(self.cpu, &missing)) {
+            tally.remember(table, keys[index]);
+            tallies[index] = tally;
+        }
+        tallies
     }
 
     /// Adds up the `count` of each part, which is given its share by its `size`.
@@ -159,10 +172,17 @@ impl Walk<'_> {
         let unit = share / parts.iter().map(size).sum::<usize>() as f64;
         let count = |part| count(part, unit * size(part) as f64);
         if self.parallel && parts.len() > 1 {
-            // Parts differ in size, so any of them must be free to be stolen.
-            parts.par_iter().with_max_len(1).map(count).try_reduce(T::default, T::plus)
+            sum_in_parallel(parts.len(), &|index| count(&parts[index]))
         } else {
             parts.iter().try_fold(T::default(), |sum, part| sum.plus(count(part)?))
         }
     }
+}
+
+fn sum_in_parallel<T: Tally>(
+    parts: usize,
+    count: &(dyn Fn(usize) -> Result<T, Error> + Sync),
+) -> Result<T, Error> {
+    // Parts differ in size, so any of them must be free to be stolen.
+    (0..parts).into_par_iter().with_max_len(1).map(count).try_reduce(T::default, T::plus)
 }

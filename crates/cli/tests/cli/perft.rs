@@ -55,6 +55,6 @@ fn a_contradiction_is_a_warning_unless_strict() {
 fn bad_arguments_exit_2() {
     plyforge(["perft", "65"]).exits(2).complains("64");
     plyforge(["perft", "1", "--fen", "4k3/8/8/8/8/8/8/4K3 x"]).exits(2).complains("side to move");
-    plyforge(["perft", "1", "--backend", "neon"]).exits(2).complains("portable");
+    plyforge(["perft", "1", "--backend", "mmx"]).exits(2).complains("portable");
     plyforge(["perft", "1", "--threads", "0"]).exits(2).complains("--threads");
 }

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 
 use plyforge_movegen::Direction;
 
-use super::{Kernel, Lanes, in_both_lanes, intrinsics};
+use super::{Kernel, Lanes, align_stack, in_both_lanes, intrinsics, survivors};
 
 /// # Safety
 /// The CPU must have the instructions of [`Backend::Avx2`](crate::Backend::Avx2).
@@ -20,27 +20,14 @@ struct Avx2(__m256i);
 #[inline(never)]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 fn with_features<R>(work: impl FnOnce() -> R) -> R {
+    align_stack();
     work()
 }
 
 /// AVX2 permutes 32-bit halves, so a lane's name is the numbers of its two halves.
 const LANE_NAMES: [u64; 4] = [1 << 32, 3 << 32 | 2, 5 << 32 | 4, 7 << 32 | 6];
 
-/// For each set of empty lanes, the names of the others.
-static SURVIVORS: [[u64; 4]; 16] = {
-    let mut table = [[0; 4]; 16];
-    let mut empty = 0;
-    while empty < 16 {
-        let (mut lane, mut kept) = (0, 0);
-        while lane < 4 {
-            table[empty][kept] = LANE_NAMES[lane];
-            kept += !empty >> lane & 1;
-            lane += 1;
-        }
-        empty += 1;
-    }
-    table
-};
+static SURVIVORS: [[u64; 4]; 16] = survivors(LANE_NAMES);
 
 static ONES_IN_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
@@ -99,11 +86,6 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn lane_names() -> Self {
         Self::load(&LANE_NAMES)
-    }
-
-    #[inline(always)]
-    fn lane_named(name: u64) -> usize {
-        name as usize / 2 % 4
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 
 use plyforge_movegen::Direction;
 
-use super::{Kernel, Lanes, in_both_lanes, intrinsics};
+use super::{Kernel, Lanes, align_stack, in_both_lanes, intrinsics};
 
 /// # Safety
 /// The CPU must have the instructions of [`Backend::Avx512`](crate::Backend::Avx512).
@@ -21,6 +21,7 @@ struct Avx512(__m512i);
 #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq")]
 #[target_feature(enable = "avx512vbmi,avx512vbmi2,gfni,bmi1,bmi2,lzcnt,popcnt")]
 fn with_features<R>(work: impl FnOnce() -> R) -> R {
+    align_stack();
     work()
 }
 

@@ -1,6 +1,6 @@
 //! One lane: plain integers, for any CPU.
 
-use super::{Kernel, Lanes};
+use super::{Kernel, Lanes, plainly};
 
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
     #[cfg(target_arch = "x86_64")]
@@ -22,11 +22,6 @@ struct Scalar<const BIT_INSTRUCTIONS: bool>(u64);
 #[inline(never)]
 #[target_feature(enable = "popcnt,bmi1,bmi2")]
 fn with_bit_instructions<R>(work: impl FnOnce() -> R) -> R {
-    work()
-}
-
-#[inline(never)]
-fn plainly<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 

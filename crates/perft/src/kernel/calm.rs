@@ -9,11 +9,11 @@ mod landings;
 mod pawn_contacts;
 mod tripwires;
 
-use plyforge_movegen::Color::Black;
-use plyforge_movegen::Direction::{East, West};
+use plyforge_movegen::Color::{Black, White};
+use plyforge_movegen::Direction::{East, North, NorthEast, NorthWest, South, West};
 use plyforge_movegen::PieceKind::{self, Knight, Pawn};
 
-use self::landings::Landings;
+use self::landings::{Effects, Landings};
 use self::pawn_contacts::PawnContacts;
 use self::tripwires::Tripwires;
 use super::batch::Batch;
@@ -21,7 +21,7 @@ use super::each_direction;
 use super::generate::{Mover, PawnStep, Sieve};
 use super::replies::count_all_but_slides;
 use super::safety::Safety;
-use super::sets::{Counts, Sets};
+use super::sets::{Counts, Sets, axis};
 use super::sliders::{ByDirection, Threats, reach, slides};
 use crate::backend::Lanes;
 
@@ -66,32 +66,26 @@ impl<'a, L: Lanes> CalmMoves<'a, L> {
     /// The number of replies to all the calm moves.
     #[inline(always)]
     pub(super) fn replies(&self) -> Counts<L> {
-        let mut landings = self.landings.weigh();
-
-        // A piece that lands on a ray, or on its slider, cuts off the rest: a square further each turn.
+        let (black, mut effects) = (self.batch.black, Effects::new());
+        self.pawns.add_effects(&mut effects);
         each_direction!(in self.batch.lines(Black), |way| {
-            let slides = self.rays[way as usize] & !self.batch.black;
-            let sliders = self.batch.sliders(Black, way);
-            let mut shadowing = (slides | sliders) & slides.step(way.opposite());
-            while self.landings.among(shadowing).any() {
-                landings.lose_one(shadowing);
-                shadowing = shadowing & shadowing.step(way.opposite());
+            let (sliders, rays) = (self.batch.sliders(Black, way), self.rays[way as usize]);
+            if self.landings.among(rays | sliders).any() {
+                effects.add_rays(way, sliders, rays & !black, rays & black);
             }
         });
+        let mut count = self.count + self.landings.weigh(&effects);
 
-        // Whatever defended a captured piece may take back, and a captured knight's moves are gone.
-        let mut lost_with_knights = Counts::zero();
-        if self.landings.among(self.batch.black).any() {
-            let black = self.batch.black;
-            each_direction!(in self.batch.lines(Black), |way| landings.gain_one(self.rays[way as usize] & black));
+        // A knight may take back what it defended, and a captured one's moves are gone.
+        if self.landings.among(black).any() {
             let mut knights = self.batch.knights & black & !self.safety.pinned;
             while let Some(knight) = knights.pop() {
                 let leaps = reach(Knight, knight, self.batch.occupied());
-                landings.gain_one(leaps & black);
-                lost_with_knights += self.landings.on(knight) * (leaps & !black).len();
+                count += self.landings.on(leaps & black);
+                count -= self.landings.on(knight) * (leaps & !black).len();
             }
         }
-        self.count + self.pawns.weigh(&self.landings) + landings.total() - lost_with_knights
+        count + self.pawns.weigh_underpromotions(&self.landings)
     }
 
     /// The squares that Black's sliders gain when `from` is emptied, and the squares where the
@@ -107,6 +101,30 @@ impl<'a, L: Lanes> CalmMoves<'a, L> {
             }
         });
         (beyond & !self.batch.black, beyond | before)
+    }
+
+    /// The squares that Black's sliders gain when these pawns advance, one at a time, added up.
+    /// None of the pawns may be attacked along its file.
+    #[inline(always)]
+    fn uncovered_by_pushes(&self, pawns: Sets<L>) -> Counts<L> {
+        let mut gained = Counts::zero();
+        each_direction!(in self.batch.lines(Black), |way| {
+            let hit = pawns & self.rays[way as usize];
+            if axis(way) != axis(North) && (L::WIDTH > 1 || hit.any()) {
+                gained += (hit.rays(way, self.batch.occupied()) & !self.batch.black).len();
+            }
+        });
+        gained
+    }
+
+    /// The steps that Black's king gains and loses by these moves of pawns, added up.
+    #[inline(always)]
+    fn king_steps_changed_by_pawns(&self, origins: Sets<L>, targets: Sets<L>) -> Counts<L> {
+        let (open, barred) = (self.safety.king_steps(self.batch), self.tripwires.barred_by_one);
+        let released = origins.pawn_attacks(White) & barred;
+        released.len()
+            - (targets.step(NorthWest) & open).len()
+            - (targets.step(NorthEast) & open).len()
     }
 
     /// The steps that Black's king gains and loses by these moves of one piece, added up.
@@ -127,8 +145,8 @@ impl<'a, L: Lanes> CalmMoves<'a, L> {
 impl<L: Lanes> Sieve<L> for CalmMoves<'_, L> {
     #[inline(always)]
     fn piece(&mut self, mover: &Mover<L>, targets: Sets<L>) -> Sets<L> {
-        let (from, tripwires) = (mover.from, self.tripwires.of(mover.kind));
-        let mut candidates = (targets & !tripwires).unless(from & tripwires);
+        let (from, ahead) = (mover.from, self.tripwires.ahead_of(mover, self.batch.occupied()));
+        let mut candidates = (targets & !ahead).unless(from & self.tripwires.of(mover.kind));
         let mut replies = self.replies_to_a_pass - self.pawns.gain_on_one(from);
         if (from & self.swept).when(candidates).any() {
             let (gained, same_line) = self.uncovered(from);
@@ -145,18 +163,34 @@ impl<L: Lanes> Sieve<L> for CalmMoves<'_, L> {
 
     #[inline(always)]
     fn pawns(&mut self, step: PawnStep, becomes: PieceKind, targets: Sets<L>) -> Sets<L> {
+        if !targets.any() {
+            return targets;
+        }
         let black_pawns = self.batch.black & self.batch.pawns;
         let entangled = match step {
             PawnStep::Single => self.pawns.runway_starts,
             PawnStep::Double => black_pawns.step(East) | black_pawns.step(West),
             PawnStep::Capture(_) => Sets::none(),
         };
-        let landing = self.tripwires.of(becomes) | self.tripwires.facing_steps(becomes);
-        let leaving = self.tripwires.of(Pawn) | self.tripwires.facing_steps(Pawn) | self.swept;
+        // Only a plain push is corrected for the rays that it uncovers, and no promotion for the
+        // king's steps.
+        let is_push = becomes == Pawn && matches!(step, PawnStep::Single | PawnStep::Double);
+        let on_file = self.rays[North as usize] | self.rays[South as usize];
+        let leaving = self.tripwires.of(Pawn) | if is_push { on_file } else { self.swept };
+        let mut landing = self.tripwires.of(becomes);
+        if becomes != Pawn {
+            landing |= self.tripwires.facing_steps(becomes) | self.tripwires.facing_steps(Pawn);
+        }
         let stirring = entangled | landing | step.targets(leaving | landing);
         let calm = self.landings.add(targets & !stirring);
         let origins = step.origins(calm);
         self.count += calm.len() * self.replies_to_a_pass - self.pawns.gain(origins);
+        if is_push && (origins & self.swept).any() {
+            self.count += self.uncovered_by_pushes(origins);
+        }
+        if becomes == Pawn && ((origins | calm) & self.tripwires.facing_steps(Pawn)).any() {
+            self.count += self.king_steps_changed_by_pawns(origins, calm);
+        }
         if let PawnStep::Capture(way) = step {
             // A captured pawn's own capture has gone twice: with it, and with its prey.
             self.count += (origins & self.pawns.taken_towards(way.opposite())).len();

@@ -65,17 +65,6 @@ impl<L: Lanes> Moves<L> {
         Sets(sets.0.permute(self.label))
     }
 
-    /// Adds each move's count to the total of the lane it came from.
-    #[inline(always)]
-    pub(super) fn credit_origins(&self, counts: Counts<L>, totals: &mut [u64; MAX_WIDTH]) {
-        let [mut names, mut terms] = [[0; MAX_WIDTH]; 2];
-        self.label.store(&mut names);
-        counts.0.store(&mut terms);
-        for (name, term) in names.into_iter().zip(terms).take(L::WIDTH) {
-            totals[L::lane_named(name)] += term;
-        }
-    }
-
     #[inline(always)]
     pub(super) fn placed(&self, bitboard: Placed) -> Sets<L> {
         self.filled & Sets(self.label.repeat_byte(bitboard as u8))
@@ -85,6 +74,38 @@ impl<L: Lanes> Moves<L> {
     #[inline(always)]
     pub(super) fn forfeits_castling(&self) -> Sets<L> {
         Sets(self.label.repeat_byte(Arrival::KING_MOVED_BYTE))
+    }
+}
+
+/// Counts of moves, added up for each lane that the moves came from. To halve the work, two of
+/// those lanes share a register, with 32 bits each.
+pub(super) struct ByOrigin<L>([Counts<L>; MAX_WIDTH / 2]);
+
+impl<L: Lanes> ByOrigin<L> {
+    const PAIRS: usize = L::WIDTH.div_ceil(2);
+
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self([Counts::zero(); MAX_WIDTH / 2])
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, moves: &Moves<L>, counts: Counts<L>) {
+        let in_both_halves = counts.0.or(counts.0.shift_left(32));
+        for pair in 0..Self::PAIRS {
+            let mut halves = [0; MAX_WIDTH];
+            (halves[2 * pair], halves[2 * pair + 1]) = (u64::MAX >> 32, u64::MAX << 32);
+            self.0[pair] += Counts(in_both_halves.and(L::load(&halves).permute(moves.label)));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn add_to(&self, totals: &mut [u64; MAX_WIDTH]) {
+        for pair in 0..Self::PAIRS {
+            let both = self.0[pair].total();
+            totals[2 * pair] += both & u64::MAX >> 32;
+            totals[2 * pair + 1] += both >> 32;
+        }
     }
 }
 

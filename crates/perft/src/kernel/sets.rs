@@ -142,8 +142,9 @@ impl<L: Lanes> Sets<L> {
         beside | (self | beside).step(North) | (self | beside).step(South)
     }
 
+    /// Squares may wrap round the side of the board.
     #[inline(always)]
-    fn shift(self, offset: i8) -> Self {
+    pub(super) fn shift(self, offset: i8) -> Self {
         let bits = offset.unsigned_abs().into();
         Self(if offset > 0 { self.0.shift_left(bits) } else { self.0.shift_right(bits) })
     }
@@ -153,6 +154,16 @@ impl<L: Lanes> Counts<L> {
     #[inline(always)]
     pub(super) fn zero() -> Self {
         Self(L::splat(0))
+    }
+
+    #[inline(always)]
+    pub(super) fn one() -> Self {
+        Self(L::splat(1))
+    }
+
+    #[inline(always)]
+    pub(super) fn twice(self) -> Self {
+        self + self
     }
 
     #[inline(always)]

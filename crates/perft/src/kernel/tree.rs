@@ -6,7 +6,7 @@ use super::batch::Batch;
 use super::breakdown::Classes;
 use super::calm::CalmMoves;
 use super::generate::{MakeAll, generate};
-use super::move_stack::{MoveStack, with_storage};
+use super::move_stack::{ByOrigin, MoveStack, with_storage};
 use super::replies::count_replies;
 use super::safety::Safety;
 use crate::Stats;
@@ -121,11 +121,12 @@ impl LeavesByLane {
     #[inline(always)]
     fn add_replies_to_stacked<L: Lanes>(&mut self, batch: &Batch<L>, mut stack: MoveStack) {
         outlined!({
+            let mut replies = ByOrigin::new();
             while let Some(moves) = stack.take() {
                 let after = batch.after(&moves);
-                let replies = count_replies(&after, &Safety::new(&after, Color::Black));
-                moves.credit_origins(replies, &mut self.0);
+                replies.add(&moves, count_replies(&after, &Safety::new(&after, Color::Black)));
             }
+            replies.add_to(&mut self.0);
         });
     }
 }

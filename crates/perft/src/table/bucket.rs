@@ -11,7 +11,7 @@ use super::key::Key;
 #[repr(C, align(64))]
 pub(super) struct Bucket([[AtomicU64; 2]; SLOTS]);
 
-const SLOTS: usize = 4;
+pub(super) const SLOTS: usize = 4;
 
 /// All zeros in an unused slot.
 #[derive(Clone, Copy, Default)]
@@ -36,6 +36,10 @@ impl Entry {
         Self { check: key.check, data }
     }
 
+    pub(super) fn is_for(self, key: Key) -> bool {
+        (self.check == key.check) & (self.tag() == key.tag())
+    }
+
     pub(super) fn low_digits(self) -> u64 {
         (self.data >> u32::BITS) % (1 << DIGITS)
     }
@@ -50,15 +54,14 @@ impl Entry {
 }
 
 impl Bucket {
+    /// The entry with the tag of `key`, or else any.
     #[inline]
-    pub(super) fn get(&self, key: Key) -> Option<Entry> {
-        // Choosing the slot by its tag alone needs no branch.
+    pub(super) fn likeliest(&self, key: Key) -> Entry {
         let mut likely = 0;
         for slot in 1..SLOTS {
             likely = select_unpredictable(self.data(slot) as u32 == key.tag(), slot, likely);
         }
-        let entry = self.read(likely);
-        (entry.check == key.check && entry.tag() == key.tag()).then_some(entry)
+        self.read(likely)
     }
 
     /// Keeps `entry` in place of itself, or else of the shallowest. Among equals its check decides,
@@ -86,7 +89,7 @@ impl Bucket {
     }
 
     #[inline]
-    fn data(&self, slot: usize) -> u64 {
+    pub(super) fn data(&self, slot: usize) -> u64 {
         self.0[slot][0].load(Relaxed)
     }
 

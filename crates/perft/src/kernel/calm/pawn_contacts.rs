@@ -4,7 +4,7 @@ use plyforge_movegen::Color::White;
 use plyforge_movegen::Direction::{self, North, NorthEast, NorthWest, South, SouthEast, SouthWest};
 use plyforge_movegen::{Bitboard, Rank};
 
-use super::landings::Landings;
+use super::landings::{Effects, Landings};
 use crate::backend::Lanes;
 use crate::kernel::batch::Batch;
 use crate::kernel::safety::Safety;
@@ -55,27 +55,25 @@ impl<L: Lanes> PawnContacts<L> {
         if direction == SouthWest { self.west } else { self.east }
     }
 
-    /// What the landings do to Black's pawn moves.
+    /// What a landing does to Black's pawn moves, taking a promotion for one move.
     #[inline(always)]
-    pub(super) fn weigh(&self, landings: &Landings<L>) -> Counts<L> {
-        let mut change = self.weigh_within(landings, Bitboard::FULL.into(), Bitboard::FULL.into());
-        if self.promoting.any() {
-            let last_rank = Bitboard::rank(Rank::First);
-            change +=
-                self.weigh_within(landings, last_rank.into(), self.promoting | last_rank).thrice();
-        }
-        change
+    pub(super) fn add_effects(&self, effects: &mut Effects<L>) {
+        effects.add(self.west, [self.stops_one, self.stops_two]);
+        effects.add(self.east, self.takers);
     }
 
+    /// What the landings do to the other three moves of each promotion.
     #[inline(always)]
-    fn weigh_within(&self, landings: &Landings<L>, gains: Sets<L>, losses: Sets<L>) -> Counts<L> {
-        let mut weighing = landings.weigh();
-        weighing.gain_one(self.west & gains);
-        weighing.gain_one(self.east & gains);
-        for squares in [self.stops_one, self.stops_two, self.takers[0], self.takers[1]] {
-            weighing.lose_one(squares & losses);
+    pub(super) fn weigh_underpromotions(&self, landings: &Landings<L>) -> Counts<L> {
+        if !self.promoting.any() {
+            return Counts::zero();
         }
-        weighing.total()
+        let last_rank = Bitboard::rank(Rank::First);
+        let gained = landings.on(self.west & last_rank) + landings.on(self.east & last_rank);
+        let lost = landings.on(self.stops_one & (self.promoting | last_rank))
+            + landings.on(self.takers[0] & self.promoting)
+            + landings.on(self.takers[1] & self.promoting);
+        (gained - lost).thrice()
     }
 
     /// The pawn moves that Black owes to the white pawns on `squares`.

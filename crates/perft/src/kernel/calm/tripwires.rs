@@ -2,18 +2,24 @@
 
 use plyforge_movegen::Color::{Black, White};
 use plyforge_movegen::Direction::{self, NorthEast, NorthWest};
-use plyforge_movegen::{PieceKind, Wing};
+use plyforge_movegen::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
+use plyforge_movegen::Wing;
 
 use crate::backend::Lanes;
 use crate::kernel::batch::Batch;
 use crate::kernel::each_direction;
+use crate::kernel::generate::Mover;
 use crate::kernel::safety::Safety;
 use crate::kernel::sets::{Sets, is_diagonal};
-use crate::kernel::sliders::{Rays, reach};
+use crate::kernel::sliders::{ByDirection, Rays, reach, slides_towards};
 
 pub(super) struct Tripwires<L> {
     /// A move from or to these is not calm, whatever the piece.
     any_piece: Sets<L>,
+    /// The same for the squares between a white slider and a step, by the slider's direction.
+    before_steps: ByDirection<L>,
+    /// Those in all directions together.
+    before_any_step: Sets<L>,
     /// Where a piece gives check, pins, or hinders castling.
     against_king: Posts<L>,
     /// Where a piece attacks a square that the king might step to.
@@ -50,6 +56,7 @@ impl<L: Lanes> Tripwires<L> {
         against_king.targets |= castling_paths;
 
         let may_castle = castling_paths.any();
+        let (mut before_steps, mut before_any_step) = ([Sets::none(); 8], Sets::none());
         each_direction!(in batch.lines_after_a_move(), |way| {
             let (seen, inward) = (rays.of_king[way as usize], rays.of_enemy[way.opposite() as usize]);
             let beyond = (seen & occupied).rays(way, occupied);
@@ -65,17 +72,45 @@ impl<L: Lanes> Tripwires<L> {
             // Here a piece comes between a slider and its target, or between the king and a piece
             // that a slider attacks. A capture changes neither, as its square stays occupied.
             let would_be_pinned = (seen | beyond ^ pinning) & inward & batch.black;
-            let between = (posts | facing_steps) & inward | seen.when(would_be_pinned);
-            any_piece |= between & !batch.black;
+            any_piece |= (posts & inward | seen.when(would_be_pinned)) & !batch.black;
+            let before_a_step = facing_steps & inward & !batch.black;
+            before_steps[way.opposite() as usize] = before_a_step;
+            before_any_step |= before_a_step;
         });
         let barred_by_one = against_steps.targets & attacked_once(batch, rays);
-        Self { any_piece, against_king, against_steps, barred_by_one }
+        Self {
+            any_piece,
+            before_steps,
+            before_any_step,
+            against_king,
+            against_steps,
+            barred_by_one,
+        }
     }
 
     /// The squares that a piece of this kind neither leaves nor lands on in a calm move.
     #[inline(always)]
     pub(super) fn of(&self, kind: PieceKind) -> Sets<L> {
-        self.any_piece | self.against_king.of(kind)
+        self.any_piece | self.before_any_step | self.against_king.of(kind)
+    }
+
+    /// The squares that this piece does not land on in a calm move. There are fewer, since a slider
+    /// that moves towards a step is not in its own way.
+    #[inline(always)]
+    pub(super) fn ahead_of(&self, mover: &Mover<L>, occupied: Sets<L>) -> Sets<L> {
+        let Mover { kind, from, .. } = *mover;
+        if !matches!(kind, Bishop | Rook | Queen) || !(from & self.facing_steps(kind)).any() {
+            return self.of(kind);
+        }
+        let mut squares = self.any_piece | self.against_king.of(kind);
+        each_direction!(|way| {
+            let mut before_a_step = self.before_steps[way as usize];
+            if slides_towards(kind, way) && (L::WIDTH > 1 || before_a_step.any()) {
+                before_a_step = before_a_step & !from.rays(way, occupied);
+            }
+            squares |= before_a_step;
+        });
+        squares
     }
 
     /// The squares from which a piece of this kind attacks one of the king's steps.
@@ -99,12 +134,12 @@ impl<L: Lanes> Posts<L> {
     #[inline(always)]
     fn of(&self, kind: PieceKind) -> Sets<L> {
         match kind {
-            PieceKind::Pawn => self.targets.pawn_attacks(Black),
-            PieceKind::Knight => self.targets.knight_attacks(),
-            PieceKind::Bishop => self.diagonal,
-            PieceKind::Rook => self.straight,
-            PieceKind::Queen => self.diagonal | self.straight,
-            PieceKind::King => self.targets.king_attacks(),
+            Pawn => self.targets.pawn_attacks(Black),
+            Knight => self.targets.knight_attacks(),
+            Bishop => self.diagonal,
+            Rook => self.straight,
+            Queen => self.diagonal | self.straight,
+            King => self.targets.king_attacks(),
         }
     }
 }
@@ -122,7 +157,7 @@ fn attacked_once<L: Lanes>(batch: &Batch<L>, rays: &Rays<L>) -> Sets<L> {
     }
     let mut knights = batch.knights & batch.white;
     while let Some(knight) = knights.pop() {
-        let attacks = reach(PieceKind::Knight, knight, batch.occupied());
+        let attacks = reach(Knight, knight, batch.occupied());
         (once, twice) = (once | attacks, twice | once & attacks);
     }
     once ^ twice
