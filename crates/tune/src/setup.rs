@@ -99,6 +99,8 @@ impl Request {
             || format.keeps_colors
         {
             "a tune plays pairs of games with colours reversed; --games gives its length"
+        } else if config.reporting.markdown.is_some() {
+            "--markdown: a tune has no such report; use --html or --json"
         } else if config.sprt.is_none_or(|test| test.elos()[0] < 0.0) {
             "-sprt: only an elo0 of 0 or more can prove a gain"
         } else if !(2..=MAX_GAMES).contains(&self.games(saved)) {
