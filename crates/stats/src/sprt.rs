@@ -44,7 +44,7 @@ pub enum Model {
     Normalized,
     /// Ordinary Elo.
     Logistic,
-    /// BayesElo, whose scale depends on the draw rate of single games. Pairs do not tell that
+    /// Bayesian Elo, whose scale depends on the draw rate of single games. Pairs do not tell that
     /// rate, so give it [`Counts::Games`].
     Bayesian,
 }
@@ -181,7 +181,7 @@ impl Sprt {
     }
 }
 
-/// BayesElo's measure of the draw rate. It takes single games, some won and some lost.
+/// The Bayesian model's measure of the draw rate. It takes single games, some won and some lost.
 fn draw_elo(counts: &Counts) -> Option<f64> {
     let Counts::Games([losses @ (1..), _, wins @ (1..)]) = *counts else { return None };
     let odds_against = |games: u64| counts.games() as f64 / games as f64 - 1.0;

@@ -81,7 +81,7 @@ impl Puppet {
             Command::Go(go) if go.ponder => self.is_pondering = true,
             Command::Go(_) => self.search()?,
             Command::Stop | Command::PonderHit if std::mem::take(&mut self.is_pondering) => {
-                self.answer()
+                self.answer();
             }
             _ => {}
         }

@@ -270,7 +270,7 @@ fn read_book(path: &Path, config: &OpeningsConfig) -> Result<(Vec<Opening>, Vec<
                     added.unwrap_or_else(|why| list.refuse(games.line() as usize, why));
                 }
                 Err(pgn::Error::Game { problem, .. }) => {
-                    list.refuse(problem.line as usize, &problem.kind)
+                    list.refuse(problem.line as usize, &problem.kind);
                 }
                 Err(error) => return Err(Error::Book(format!("{name}: {error}"))),
             }

@@ -109,7 +109,6 @@ pub(crate) fn run(args: Args) -> Outcome {
 }
 
 /// `plyforge check` with its defaults, for `match --compliance`.
-#[allow(dead_code)]
 pub(crate) fn with_defaults(launch: &Launch) -> Outcome {
     let mut settings = Settings::default();
     settings.seed = Seed::fresh();

@@ -42,7 +42,8 @@ const USAGE: &str = "\
 plyforge match BASE NEW [FLAGS]
        plyforge match BASE NEW --build CMD --binary PATH [FLAGS]
        plyforge match -engine cmd=A -engine cmd=B -each tc=10+0.1 [FLAGS]
-       plyforge match --resume [FILE]";
+       plyforge match --resume [FILE]
+       plyforge match --compliance ENGINE [ARGS]    (runs `plyforge check`)";
 const HELP: &str = include_str!("matches/help.txt");
 
 /// OpenBench takes the first number for the version of fastchess, and needs 1.8.1 or later.
@@ -55,6 +56,11 @@ pub(crate) fn run(args: Args) -> Outcome {
     }
     if asks_for(&["-version", "--version", "-v", "--v"]) {
         return output::line(VERSION).map(|()| Verdict::Pass);
+    }
+    if let [flag, engine @ ..] = &args.words[..]
+        && matches!(flag.as_str(), "--compliance" | "-compliance")
+    {
+        return check_compliance(engine);
     }
     if asks_for(&["-engines"]) {
         let names = configured_engines().map_err(failure)?;
@@ -93,6 +99,16 @@ pub(crate) fn run(args: Args) -> Outcome {
         page.write(report.html_page().cannot_run()?)?;
     }
     printed.and(outcome)
+}
+
+/// fastchess's name for `plyforge check`, with the program and its arguments as separate words.
+fn check_compliance(engine: &[String]) -> Outcome {
+    let Some((program, arguments)) = engine.split_first() else {
+        return Err(anyhow::anyhow!("--compliance: it needs an engine")).bad_input();
+    };
+    interrupt::watch()?;
+    let launch = Launch::new(program).args(arguments).stop_when(interrupt::requested);
+    super::check::with_defaults(&launch)
 }
 
 /// Plays a match for another command, with nothing on standard output.

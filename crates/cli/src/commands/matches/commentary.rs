@@ -38,6 +38,7 @@ pub(super) struct Commentary {
     games_before: u64,
     /// The games that were scored when the figures were last due.
     games_rated: u64,
+    has_final_figures: bool,
     /// How each engine's games of this run ended.
     outcomes: Vec<BTreeMap<String, u64>>,
 }
@@ -64,6 +65,7 @@ impl Commentary {
             began: Instant::now(),
             games_before: report.games_played,
             games_rated: report.games,
+            has_final_figures: false,
             outcomes: vec![BTreeMap::new(); session.config().engines.len()],
         };
         commentary.refresh(session.standings());
@@ -96,7 +98,11 @@ impl Commentary {
 
     pub(super) fn conclude(mut self, report: &Report) -> Result<(), Failure> {
         self.live = None;
-        let lines = if report.games > 0 { self.figures(report) } else { String::new() };
+        let lines = if report.games > 0 && !self.has_final_figures {
+            self.figures(report)
+        } else {
+            String::new()
+        };
         if self.shown == Shown::Result {
             return output::report(format_args!("{lines}{}\n", output::bold(report.headline())));
         }
@@ -130,7 +136,9 @@ impl Commentary {
         if is_cutechess && (is_due || standings.is_finished()) {
             lines += &text::score_line(&self.config, standings, fixture.pairing);
         }
-        if self.figures_are_due(standings) && !standings.is_finished() {
+        // The last figures do not wait for the engines to quit: fishtest stops reading when we exit.
+        self.has_final_figures = standings.is_finished() && self.shown == Shown::Everything;
+        if self.figures_are_due(standings) || self.has_final_figures {
             let result = MatchResult::new(&self.config, standings, &self.conditions);
             lines += &self.figures(&Report(result));
         }

@@ -142,3 +142,10 @@ fn each_game_and_its_engines_keep_to_one_core() {
     let cores = venue.read("cores");
     assert!(cores.split_whitespace().last().unwrap().parse::<u32>().is_ok(), "{cores}");
 }
+
+#[test]
+fn compliance_is_a_check_of_the_engine_with_its_arguments() {
+    let venue = Venue::new();
+    venue.play("--compliance PUPPET lock=no/such/folder").exits(3).complains("exited with code 1");
+    venue.play("--compliance").exits(2).complains("needs an engine");
+}
