@@ -20,17 +20,3 @@ pub fn estimate_leaves(root: &Position, depth: u32) -> u128 {
 }
 
 const CHEAP: f64 = 5000.0;
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_guess_is_near_the_published_count() {
-        assert_eq!(estimate_leaves(&Position::START, 0), 1);
-        assert_eq!(estimate_leaves(&Position::START, 2), 400);
-        assert!(
-            (3_195_901_860 / 4..3_195_901_860 * 4).contains(&estimate_leaves(&Position::START, 7))
-        );
-    }
-}

@@ -1,6 +1,7 @@
 //! Figures from the Chess Programming Wiki's "Perft Results" and from OEIS A083276.
 
 use plyforge_movegen::Position;
+use plyforge_perft::estimate_leaves;
 
 use crate::{columns, counters, every_counter};
 
@@ -35,6 +36,13 @@ fn breakdowns() {
 #[test]
 fn a_deep_count_through_a_table_far_too_small() {
     assert_eq!(counters(1, true)[0].count(&Position::START, 7).unwrap(), 3_195_901_860);
+}
+
+#[test]
+fn an_estimate_is_near_the_count() {
+    let estimate = |depth| estimate_leaves(&Position::START, depth);
+    assert_eq!((estimate(0), estimate(2)), (1, 400));
+    assert!((3_195_901_860 / 4..3_195_901_860 * 4).contains(&estimate(7)));
 }
 
 #[test]
