@@ -18,7 +18,8 @@ use crate::simplify::edited;
 
 /// Each load, with the least that could fill a list. Where a board carries several, the earlier
 /// can be had without the later.
-const LOADS: [(Load, usize); 6] = [
+const LOADS: [(Load, usize); 7] = [
+    (Load::Promoted, 1),
     (Load::Pieces(Queen), 3),
     (Load::Pieces(Rook), 3),
     (Load::Pieces(Bishop), 3),
@@ -194,7 +195,7 @@ fn lightened(position: &Position, load: Load) -> Option<Position> {
         _ => board.by_color(position.side_to_move()) & !board.by_kind(King),
     };
     edited(position, |setup| {
-        pieces.into_iter().step_by(2).for_each(|square| _ = setup.board.remove(square))
+        pieces.into_iter().step_by(2).for_each(|square| _ = setup.board.remove(square));
     })
 }
 

@@ -15,6 +15,8 @@ use crate::rule::{Reason, Rule};
 pub(crate) const LONG_GAME: usize = 40;
 /// No rule of chess needs more pieces than this to show.
 const MOST_PIECES_OF_A_RULE: usize = 8;
+/// The same for how a piece moves: the kings, the piece, one in its way and one to take.
+const MOST_PIECES_OF_A_MOVE: usize = 5;
 
 /// A fault, and what has been found out about it.
 #[derive(Debug)]
@@ -222,7 +224,7 @@ impl Case {
                 let rule = match load {
                     Load::Moves => Rule::ManyMoves,
                     Load::Movers => Rule::ManyMovers,
-                    Load::Pieces(_) => Rule::ManyPieces,
+                    Load::Pieces(_) | Load::Promoted => Rule::ManyPieces,
                 };
                 (rule, Feature::Load(load, size))
             }
@@ -262,12 +264,6 @@ impl Case {
 
     fn wrong_list(&self) -> Reason {
         let (position, seen) = (self.fault.query.end(), self.seen());
-        if self.is_crowded() {
-            let pieces = position.board().occupied().len();
-            return Rule::Other.because(format!(
-                "{seen}. It needs all {pieces} pieces, which no rule of chess accounts for."
-            ));
-        }
         let Reason { rule, text } = match (self.wrong_move(), self.guess()) {
             (Some(wrong), _) => wrong.reason(&position, &self.fault.wrong_moves),
             (None, Some((_, Reason { rule, text }))) => {
@@ -280,7 +276,16 @@ impl Case {
                 None => Rule::Other.because(format!("{seen}, and does not say which.")),
             },
         };
+        let pieces = position.board().occupied().len();
+        let is_plain = PieceKind::ALL.into_iter().any(|kind| Rule::of_piece(kind) == rule);
         match self.fault.actual {
+            _ if self.is_crowded()
+                || self.is_minimal && is_plain && pieces > MOST_PIECES_OF_A_MOVE =>
+            {
+                Rule::Other.because(format!(
+                    "{seen}. It needs all {pieces} pieces, which no rule of chess accounts for."
+                ))
+            }
             Ok(0) if self.fault.expected > 1 => {
                 rule.because(text + " It has no move at all, as if the game were over.")
             }
@@ -420,7 +425,7 @@ fn remedy(rule: Rule) -> &'static str {
             " Other boards with as many go wrong too: a list with an entry for each must hold 18."
         }
         Rule::ManyPieces => {
-            " Other boards with as many go wrong too: a side may have ten of a kind."
+            " Other boards with as many go wrong too: a side may have eight promoted pieces."
         }
         _ => "",
     }

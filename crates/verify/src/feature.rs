@@ -2,10 +2,13 @@
 
 use std::fmt;
 
-use plyforge_movegen::PieceKind::{self, Pawn};
-use plyforge_movegen::{Bitboard, Castling, Position, Rank, attacks};
+use plyforge_movegen::PieceKind::{self, Bishop, Knight, Pawn, Queen, Rook};
+use plyforge_movegen::{Bitboard, Castling, Color, Position, Rank, attacks};
 use plyforge_uci::perft::Query;
 
+/// What a side starts with, beside its king.
+pub(crate) const ARMY: [(PieceKind, usize); 5] =
+    [(Pawn, 8), (Knight, 2), (Bishop, 2), (Rook, 2), (Queen, 1)];
 /// A tree is looked through to this depth; below that, nearly everything turns up somewhere.
 const DEEPEST_LOOK: u32 = 2;
 
@@ -39,6 +42,8 @@ pub(crate) enum Load {
     Movers,
     /// The pieces of one kind that the side to move has.
     Pieces(PieceKind),
+    /// Either side's pieces beyond those of the start position.
+    Promoted,
 }
 
 impl Feature {
@@ -83,6 +88,13 @@ impl Load {
                 pieces.len() + moves.iter().filter(|mv| mv.is_en_passant()).count()
             }
             Self::Pieces(kind) => position.board().pieces(position.side_to_move(), kind).len(),
+            Self::Promoted => {
+                let of_side = |color| {
+                    let count = |kind| position.board().pieces(color, kind).len();
+                    ARMY.into_iter().map(|(kind, usual)| count(kind).saturating_sub(usual)).sum()
+                };
+                usize::max(of_side(Color::White), of_side(Color::Black))
+            }
         }
     }
 }
@@ -122,6 +134,8 @@ impl fmt::Display for Feature {
             Self::Load(Load::Pieces(kind), count) => {
                 format!("a side has as many as {count} {kind}s")
             }
+            Self::Load(Load::Promoted, 1) => "a side has a promoted piece".to_owned(),
+            Self::Load(Load::Promoted, count) => format!("a side has {count} promoted pieces"),
             Self::Clock(clock) => format!("the halfmove clock is as high as {clock}"),
             Self::MoveNumber(number) => format!("the move number is as high as {number}"),
         })

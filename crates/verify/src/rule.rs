@@ -105,7 +105,7 @@ impl Rule {
             (MakeCastling | MakeEnPassant | MakePromotion | MakeCapture, MakeMove)
             | (MakePromotion, MakeCapture)
             | (UnmakeCastling | UnmakeEnPassant | UnmakePromotion, Unmake) => true,
-            (one, other) => one == LongGame && other == LongGame,
+            (one, other) => one == other && matches!(one, LongGame | ManyPieces),
         }
     }
 

@@ -357,7 +357,7 @@ impl Search<'_> {
             }
             match trial.outcome {
                 Outcome::Silent | Outcome::Refuses if !trial.is_cut_short => {
-                    generator.running = Some(running)
+                    generator.running = Some(running);
                 }
                 _ => running.process.kill(),
             }

@@ -53,6 +53,7 @@ faults! {
     ShortList "list-of-200" "moves" "many-moves",
     SixteenMovers "list-of-16-pieces-and-en-passant" "moves" "many-movers",
     NineKnights "tenth-knight-forgotten" "moves" "many-pieces",
+    OnePromotedPiece "room-for-one-promoted-piece" "moves" "many-pieces",
     FiftyMoveStop "stops-at-fifty-moves" "moves" "move-counters",
     CapturedRookKeepsRight "captured-rook-keeps-right" "state" "castling-rights",
     PromotionLeavesRight "rook-taken-by-promotion-keeps-right" "state" "castling-rights",

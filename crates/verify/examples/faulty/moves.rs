@@ -46,15 +46,18 @@ impl Board {
     }
 
     pub(crate) fn pseudo_legal_moves(&self) -> Vec<Move> {
-        let (mut moves, mut knights) = (Vec::with_capacity(64), 0);
+        let (mut moves, mut seen, mut promoted) = (Vec::with_capacity(64), [0; 6], 0);
         for from in Square::ALL {
             let Some(piece) = self.at(from).filter(|piece| piece.color == self.us) else {
                 continue;
             };
-            knights += usize::from(piece.kind == Knight);
+            seen[piece.kind.index()] += 1;
+            let is_promoted = seen[piece.kind.index()] > [8, 2, 2, 2, 1, 1][piece.kind.index()];
+            promoted += usize::from(is_promoted);
             match piece.kind {
                 Pawn => self.add_pawn_moves(from, &mut moves),
-                Knight if knights == 10 && self.has(NineKnights) => {}
+                Knight if seen[Knight.index()] == 10 && self.has(NineKnights) => {}
+                _ if is_promoted && promoted > 1 && self.has(OnePromotedPiece) => {}
                 kind => self.add_piece_moves(from, kind, &mut moves),
             }
         }

@@ -8,8 +8,8 @@ use plyforge_uci::perft::Query;
 
 use super::castling::{pairs, set_up};
 use super::extremes::thinned_record;
-use super::sketch::{ARMY, Game, MEN, Motif, Sketch};
-use crate::feature::{Feature, Load};
+use super::sketch::{Game, MEN, Motif, Sketch};
+use crate::feature::{ARMY, Feature, Load};
 
 /// In the order in which they are drawn: those that bind the king come first.
 const RARE: [Feature; 9] = [
@@ -145,6 +145,13 @@ pub(crate) fn laden(
         match load {
             Load::Moves => thinned_record(&mut sketch, size + 30)?,
             Load::Pieces(kind) => fill_up(&mut sketch, kind, size)?,
+            // Of several kinds, so that it is not the number of one that tells.
+            Load::Promoted => {
+                let kinds = ARMY[1..].iter().cycle().skip(sketch.rng.usize(..4));
+                for (index, &(kind, usual)) in kinds.take(size).enumerate() {
+                    fill_up(&mut sketch, kind, usual + 1 + index / 4)?;
+                }
+            }
             Load::Movers => {
                 let en_passant_captures = sketch.rng.usize(size.saturating_sub(16).min(2)..=2);
                 FullArmy { en_passant_captures, castlings: 0, promotes: false }

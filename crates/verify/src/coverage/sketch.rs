@@ -11,13 +11,12 @@ use plyforge_movegen::{
 };
 use plyforge_uci::perft::Query;
 
+use crate::feature::ARMY;
 use crate::plausible::{has_consistent_counters, is_plausible};
 use crate::scope::Scope;
 
 /// The pieces that can be captured or pinned.
 pub(super) const MEN: [PieceKind; 5] = [Pawn, Knight, Bishop, Rook, Queen];
-pub(super) const ARMY: [(PieceKind, usize); 5] =
-    [(Pawn, 8), (Knight, 2), (Bishop, 2), (Rook, 2), (Queen, 1)];
 
 /// The longest line of any class, in plies.
 const LONGEST_LINE: u32 = 4;

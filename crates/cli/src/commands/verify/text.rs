@@ -6,10 +6,8 @@ use plyforge_movegen::{Move, Square};
 use plyforge_notation::TextDiagram;
 use plyforge_verify::{Finding, Kind, Ruling, Verification};
 
-use crate::report::output::{bad, bold, caution, dim, good, safe};
+use crate::report::output::{bad, bold, caution, dim, good, safe, wrapped};
 use crate::report::table::{Left, Right, Table, counted, elapsed, grouped};
-
-const WIDTH: usize = 78;
 
 /// What every rendering is made from.
 pub(super) struct Run {
@@ -187,15 +185,4 @@ fn marked_squares(finding: &Finding) -> impl Iterator<Item = Square> {
 
 fn words(items: impl Iterator<Item = impl Display>) -> String {
     items.map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
-}
-
-fn wrapped(text: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in safe(text).split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.len() + 1 + word.len() <= WIDTH => *line += &format!(" {word}"),
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
 }
