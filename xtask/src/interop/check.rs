@@ -49,8 +49,8 @@ fn passes(context: &Context, engine: &Path) -> Result<()> {
     let count = |status| checks.iter().filter(|check| check.status == status).count();
     let name = engine.file_name().unwrap_or_default().display();
     ensure!(count("fail") == 0, "{name} is blamed: {findings:#?}");
-    // A busy machine may leave perft and the five timings undecided, and ours prints no key.
-    ensure!(count("skipped") <= 10, "{name} is hardly checked: {checks:?}");
+    // A busy machine may leave perft, memory and the five timings undecided; ours prints no key.
+    ensure!(count("skipped") <= 11, "{name} is hardly checked: {checks:?}");
     println!("{name}: {} checks pass, and none fails", count("pass"));
     Ok(())
 }

@@ -208,7 +208,10 @@ fn hash_memory(examiner: &mut Examiner) -> Result<String> {
         let is_over = growth(answer) > large + large / 4;
         is_over.then(|| Fault::unusual(format!("It takes {}.", note(growth(answer)))))
     });
-    Ok(note(growth(&examiner.examine(script(large, search))?)))
+    match growth(&examiner.examine(script(large, search))?) {
+        0..8 => skip("a short search touches too little of its table to tell"),
+        growth => Ok(note(growth)),
+    }
 }
 
 fn new_game(examiner: &mut Examiner) -> Result<String> {

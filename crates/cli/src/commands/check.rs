@@ -23,7 +23,7 @@ use crate::report::{files, output};
 Examples:
   plyforge check --engine ./mine
   plyforge check --engine ./mine --only rules,clock --junit check.xml
-  plyforge check --engine ./mine --only storm --time 10m --option Threads=4")]
+  plyforge check --engine ./mine --time 10m --option Threads=4")]
 pub(crate) struct Args {
     /// Any UCI engine
     #[arg(long, value_name = "CMD", required_unless_present = "list")]
@@ -41,7 +41,7 @@ pub(crate) struct Args {
     #[arg(long, exclusive = true)]
     list: bool,
 
-    /// About how long all the checks take on a sound engine; more time asks about more positions
+    /// About how long a run of every check takes; the checks of --only keep their shares of it
     #[arg(long, value_name = "T", value_parser = duration::parse, default_value = "30s")]
     time: Duration,
 
