@@ -355,7 +355,7 @@ impl Dialogue {
             }
             // A prompt may stand before it.
             _ if line.starts_with("readyok") || line.ends_with("readyok") => {
-                self.owes_ready = false
+                self.owes_ready = false;
             }
             _ => self.answer.key = self.answer.key.take().or_else(|| syntax::key(line)),
         }

@@ -56,7 +56,7 @@ impl Step {
     }
 
     pub(crate) fn set(name: &str, value: impl ToString) -> Self {
-        Self::send(Command::set_option(name, &value.to_string()).to_string())
+        Self::send(Command::set_option(name, value.to_string()).to_string())
     }
 
     /// The same commands, as the past of a later script.

@@ -23,7 +23,7 @@ fn run(fault: Option<&str>, only: &[&str]) -> Checkup {
     match fault {
         Some(_) => {
             (settings.time, settings.timeout) =
-                (Duration::from_secs(600), Duration::from_millis(1500))
+                (Duration::from_secs(600), Duration::from_millis(1500));
         }
         None => settings.time = Duration::from_secs(2),
     }

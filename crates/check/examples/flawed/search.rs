@@ -198,7 +198,7 @@ impl Search {
 
     fn node(&mut self, depth: u32, ply: usize, mut alpha: i32, beta: i32) -> Option<Line> {
         self.nodes += 1;
-        if ply > 1 && self.nodes % 64 == 0 && self.is_over() {
+        if ply > 1 && self.nodes.is_multiple_of(64) && self.is_over() {
             return None;
         }
         let position = *self.game.position();

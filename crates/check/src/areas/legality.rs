@@ -113,7 +113,7 @@ fn twins(position: &Position, rng: &mut Rng) -> Vec<Position> {
         edited(position, |setup| setup.castling_rooks = Bitboard::EMPTY),
         edited(position, |setup| setup.en_passant = None),
         edited(position, |setup| {
-            (setup.side_to_move, setup.en_passant) = (!setup.side_to_move, None)
+            (setup.side_to_move, setup.en_passant) = (!setup.side_to_move, None);
         }),
         edited(position, |setup| {
             if let Some(piece) = piece.and_then(|square| setup.board.remove(square)) {
