@@ -226,7 +226,11 @@ pub(super) fn insist(
 ) -> Result<bool> {
     let is_dear = |answer: &Answer| !answer.is_finished || answer.work > ms(60);
     let efforts: Vec<_> = match examiner.quick_depth()? {
-        Some(_) => (1..=8).map(|step| (plies.min(3) + 2 * step, "depth")).collect(),
+        // Heavy pruning can hide a stalemate for twenty plies, which take a millisecond.
+        Some(_) => {
+            let first = (1..=8).map(|step| plies.min(3) + 2 * step);
+            first.chain([22, 26, 32, 40]).map(|depth| (depth, "depth")).collect()
+        }
         None => [1000, 2000, 4000].map(|time| (time, "clock")).into(),
     };
     let go = |&(amount, kind): &(u32, &str)| match kind {
