@@ -321,7 +321,9 @@ impl Examiner {
         let most = if symptom == Symptom::Late { 4 } else { MAX_TRIES };
         let (mut rate, mut confirmed) = (Rate::default(), None);
         while rate.tries < most {
-            let timeout = self.terms.timeout / if confirmed.is_some() { 6 } else { 1 };
+            // A late move must be waited for, or it would be taken for a missing one.
+            let is_brief = confirmed.is_some() && symptom != Symptom::Late;
+            let timeout = self.terms.timeout / if is_brief { 6 } else { 1 };
             let seen = self.repeat(steps, symptom, timeout)?;
             rate = Rate { seen: rate.seen + u32::from(seen.is_some()), tries: rate.tries + 1 };
             confirmed = confirmed.or(seen);
