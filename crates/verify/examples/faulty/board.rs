@@ -163,7 +163,13 @@ impl Board {
             }
             _ => {}
         }
+        let home = Bitboard::rank(self.us.back_rank());
+        let revives = self.has(RightIsToggled) && kind == Some(Rook) && (self.rights & home).any();
+        let corner = home & (Bitboard::file(File::A) | File::H) & mv.from & !self.rights;
         self.rights &= !self.lost_rights(mv, kind == Some(King));
+        if revives {
+            self.rights |= corner;
+        }
         let is_double_step = kind == Some(Pawn) && mv.from.index().abs_diff(mv.to.index()) == 16;
         if is_double_step && !(self.has(NoEdgeSquare) && mv.to.file() == File::H) {
             self.en_passant = Square::from_index(mv.from.index().midpoint(mv.to.index()));

@@ -60,6 +60,7 @@ faults! {
     KingKeepsRight "king-move-keeps-right" "state" "castling-rights",
     RookEndsBothRights "rook-move-ends-both-rights" "state" "castling-rights",
     AnyRookEndsRight "any-rook-taken-on-back-rank-ends-right" "state" "castling-rights",
+    RightIsToggled "rook-move-toggles-right" "state" "castling-rights",
     StaleEnPassant "king-move-keeps-en-passant-square" "state" "en-passant-square",
     NoEdgeSquare "h-pawn-sets-no-en-passant-square" "state" "en-passant-square",
     VictimStays "en-passant-leaves-pawn" "state" "make-en-passant",

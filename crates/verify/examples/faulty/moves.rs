@@ -155,7 +155,9 @@ impl Board {
                     || self.at(square).is_none()
                     || square.file() == File::B && self.has(CastlesOverKnight)
             };
-            let has_rook = self.at(to) == Some(Rook.of(self.us)) || self.has(PromotionLeavesRight);
+            let has_rook = self.at(to) == Some(Rook.of(self.us))
+                || self.has(PromotionLeavesRight)
+                || self.has(RightIsToggled);
             let is_lost = self.has(NoAdjacentCastling) && from.distance(to) == 1;
             if has_rook && !is_lost && span(from, king_to).chain(span(to, rook_to)).all(is_clear) {
                 moves.push(mv);

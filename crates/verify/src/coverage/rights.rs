@@ -27,6 +27,12 @@ enum Fate {
     Replaced(PieceKind),
     /// The other wing's right ends, and this one must not.
     Kept,
+    /// Only the other wing has a right, and this wing's rook moves or is captured: that must not
+    /// give it one.
+    Absent {
+        is_captured: bool,
+        returns: bool,
+    },
     /// Another rook, beside it on the back rank or before it on its file, moves or is captured.
     Spared {
         is_beside: bool,
@@ -41,6 +47,10 @@ impl Motif for Right {
             .into_iter()
             .chain(PieceKind::ALL.map(Fate::CapturedBy))
             .chain(MEN.map(Fate::Replaced))
+            .chain(
+                [(true, false), (false, false), (false, true)]
+                    .map(|(is_captured, returns)| Fate::Absent { is_captured, returns }),
+            )
             .chain(
                 [0, 1, 2, 3].map(|n| Fate::Spared { is_beside: n < 2, is_captured: n % 2 == 0 }),
             );
@@ -58,6 +68,7 @@ impl Motif for Right {
         let mut found = Vec::new();
         for (position, mv) in query.plies() {
             found.extend(spared(&position, mv, end));
+            found.extend(absent(&position, mv, end));
             let before = position.castling_rooks() & White.back_rank();
             for rook in before & !position.after(mv).castling_rooks() {
                 let wing = Castling::new(position.king(White), rook).wing();
@@ -85,6 +96,16 @@ impl Motif for Right {
         };
         set_up(sketch, king, rook, other_rook)?;
         match self.fate {
+            Fate::Absent { is_captured, returns } => {
+                let others = pairs.iter().filter(|pair| pair.0 == king && !is_on_wing(pair));
+                let other = sketch.place(Rook.of(White), others.map(|pair| pair.1).collect())?;
+                sketch.setup.castling_rooks = other.into();
+                return match (is_captured, returns) {
+                    (true, _) => capture(sketch, rook, Knight),
+                    (_, true) => there_and_back(sketch, rook, Rook),
+                    _ => remove_rook(sketch, rook, false),
+                };
+            }
             Fate::Spared { is_captured, .. } => remove_rook(sketch, other_rook?, is_captured)?,
             Fate::Returns(kind) => {
                 there_and_back(sketch, if kind == King { king } else { rook }, kind)?;
@@ -145,6 +166,25 @@ fn spared(position: &Position, mv: Move, end: &Position) -> Vec<Right> {
         neighbourhood(king, rook, is_beside).contains(square).then_some(Right { wing, fate })
     };
     usable.filter_map(right).collect()
+}
+
+/// The class of `mv`, if it moves or takes a rook that has no right beside one that has, and a
+/// right that came of that could be used at the `end`.
+fn absent(position: &Position, mv: Move, end: &Position) -> Option<Right> {
+    let is_captured = position.side_to_move() == Black;
+    let (rook, king) = (if is_captured { mv.to() } else { mv.from() }, position.king(White));
+    if !position.board().pieces(White, Rook).contains(rook)
+        || !pairs(position.is_chess960()).contains(&(king, rook))
+    {
+        return None;
+    }
+    let (castling, board) = (Castling::new(king, rook), end.board());
+    let could_show = position.castling_rook(White, castling.wing()).is_none()
+        && (end.castling_rooks() & White.back_rank()).any()
+        && (castling.must_be_empty() & board.occupied()).is_empty()
+        && (board.attacked_by(Black, board.occupied()) & (castling.king_path() | king)).is_empty();
+    let fate = Fate::Absent { is_captured, returns: board.pieces(White, Rook).contains(rook) };
+    could_show.then_some(Right { wing: castling.wing(), fate })
 }
 
 /// Where another rook may be taken for the one that has the right.
