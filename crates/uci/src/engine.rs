@@ -1,7 +1,5 @@
 mod search;
 
-use std::fmt::Display;
-use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 
 use plyforge_movegen::Position;
@@ -158,29 +156,6 @@ impl Engine {
         self.await_ready(self.launch().timeout)
     }
 
-    /// Sends two commands in one write, and returns the `bestmove` line.
-    pub fn search_text(
-        &mut self,
-        position: impl Display,
-        go: impl Display,
-        deadline: Instant,
-        mut on_line: impl FnMut(&str),
-    ) -> Result<&str, Error> {
-        self.queue(position);
-        self.send(go)?;
-        loop {
-            let line = self.process.read_line(deadline)?;
-            if line.split_ascii_whitespace().next() == Some("bestmove") {
-                line.clone_into(&mut self.last_answer);
-                return Ok(&self.last_answer);
-            }
-            on_line(line);
-        }
-    }
-
-    /// The same as dropping it.
-    pub fn quit(self) {}
-
     /// Asks it to quit, and waits this long, for a tool that runs it to write its findings.
     pub fn quit_within(mut self, time: Duration) -> Result<(), Error> {
         self.process.quit_within(time)
@@ -226,20 +201,6 @@ impl Engine {
         let names: Vec<_> = self.options.iter().map(|option| printable(&option.name)).collect();
         let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
         format!("has no option `{}`; it declares {known}", printable(name))
-    }
-}
-
-impl Deref for Engine {
-    type Target = Process;
-
-    fn deref(&self) -> &Process {
-        &self.process
-    }
-}
-
-impl DerefMut for Engine {
-    fn deref_mut(&mut self) -> &mut Process {
-        &mut self.process
     }
 }
 

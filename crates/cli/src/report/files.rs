@@ -15,12 +15,9 @@ use crate::report::{html, output};
 /// A process runs one command, and these are that command's.
 static CLAIMS: Mutex<Claims> = Mutex::new(Claims::new());
 
-#[allow(dead_code)]
 pub(crate) const JUNIT: FileKind =
     FileKind::new("a JUnit report", |head| head.starts_with('<') && head.contains("<testsuite"));
-#[allow(dead_code)]
 pub(crate) const PAGE: FileKind = FileKind::new("a page of Plyforge's", html::recognises);
-#[allow(dead_code)]
 pub(crate) const SVG: FileKind =
     FileKind::new("an SVG picture", |head| head.starts_with('<') && head.contains("<svg"));
 
@@ -57,20 +54,6 @@ pub(crate) struct OutputFile {
 }
 
 impl OutputFile {
-    /// Checks that `path` can be written, and leaves it as it is. `-` is standard output.
-    pub(crate) fn new(path: impl Into<PathBuf>) -> Result<Self, Failure> {
-        let file = Self { path: path.into() };
-        if !file.is_stdout() {
-            file.blame(plyforge_io::check_replaceable(&file.path))?;
-        }
-        Ok(file)
-    }
-
-    /// The file of a flag that may be absent.
-    pub(crate) fn optional(path: Option<&Path>) -> Result<Option<Self>, Failure> {
-        path.map(Self::new).transpose()
-    }
-
     pub(crate) fn is_stdout(&self) -> bool {
         self.path.as_os_str() == "-"
     }
