@@ -22,6 +22,12 @@ pub(crate) fn fragment(template: &str, values: impl Serialize) -> anyhow::Result
     Ok(environment.render_str(template, values)?)
 }
 
+/// Whether a file that begins with this text is one of our pages, and not one of the user's own.
+pub(crate) fn recognises(text: &str) -> bool {
+    let frame = include_str!("html/frame.html");
+    text.starts_with(frame.split_once("<title>").map_or(frame, |(opening, _)| opening))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -32,10 +38,4 @@ mod tests {
         let page = page(name, "<p>{{ name }}</p>", context! { name }).unwrap();
         assert!(page.contains("<p>&lt;script&gt;{{ 1 + 1 }}</p>") && !page.contains("<script"));
     }
-}
-
-/// Whether a file that begins with this text is one of our pages, and not one of the user's own.
-pub(crate) fn recognises(text: &str) -> bool {
-    let frame = include_str!("html/frame.html");
-    text.starts_with(frame.split_once("<title>").map_or(frame, |(opening, _)| opening))
 }
