@@ -1,6 +1,4 @@
-//! How a command ends, and the exit code of each ending.
-
-use std::process::ExitCode;
+//! How a command ends.
 
 /// What a command that ran to its end found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,16 +41,4 @@ impl From<plyforge_jobs::Error> for Failure {
         let blame = if error.is_bad_input() { Self::BadInput } else { Self::CannotRun };
         blame(error.into())
     }
-}
-
-/// Prints the failure, if there is one, and gives the exit code.
-pub(crate) fn code(outcome: Outcome) -> ExitCode {
-    let (code, error) = match outcome {
-        Ok(Verdict::Pass) => return ExitCode::SUCCESS,
-        Ok(Verdict::Fail) => return ExitCode::from(1),
-        Err(Failure::BadInput(error)) => (2, error),
-        Err(Failure::CannotRun(error)) => (3, error),
-    };
-    crate::report::output::error(format_args!("{error:#}"));
-    ExitCode::from(code)
 }

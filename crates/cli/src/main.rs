@@ -12,6 +12,8 @@ use std::sync::LazyLock;
 use clap::Parser;
 use plyforge_movegen::Backend;
 
+use crate::exit::{Failure, Outcome, Verdict};
+
 static VERSION: LazyLock<String> =
     LazyLock::new(|| format!("{} ({} back end)", env!("CARGO_PKG_VERSION"), Backend::best()));
 
@@ -30,5 +32,17 @@ struct Cli {
 
 fn main() -> ExitCode {
     plyforge_system::raise_open_file_limit();
-    exit::code(Cli::parse().command.run())
+    exit_code(Cli::parse().command.run())
+}
+
+/// Prints the failure, if there is one, and gives the exit code.
+fn exit_code(outcome: Outcome) -> ExitCode {
+    let (code, error) = match outcome {
+        Ok(Verdict::Pass) => return ExitCode::SUCCESS,
+        Ok(Verdict::Fail) => return ExitCode::from(1),
+        Err(Failure::BadInput(error)) => (2, error),
+        Err(Failure::CannotRun(error)) => (3, error),
+    };
+    report::output::error(format_args!("{error:#}"));
+    ExitCode::from(code)
 }

@@ -24,7 +24,7 @@ struct Check {
 
 /// Each engine, and the checks that it fails.
 const KNOWN_FAULTS: [(&str, &str); 3] = [
-    ("ethereal-chess", "stop-at-once,infinite,nodes,searchmoves,hundredth-ply-mate"),
+    ("ethereal-chess", "infinite,nodes,searchmoves,hundredth-ply-mate"),
     ("glaurung", "ready-in-search,infinite,fifty-moves"),
     ("toga2", "nodes,searchmoves"),
 ];

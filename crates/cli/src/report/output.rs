@@ -3,13 +3,16 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Context;
 use console::{StyledObject, style};
+use indicatif::{ProgressBar, WeakProgressBar};
 use serde::Serialize;
 
 use crate::exit::{Blame, Failure};
-use crate::report::progress;
+
+static SHOWN: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
 /// Prints a command's last output. If nobody reads it, the command's verdict still stands.
 pub(crate) fn report(text: impl Display) -> Result<(), Failure> {
@@ -26,7 +29,7 @@ pub(crate) fn json(value: &impl Serialize) -> Result<(), Failure> {
 
 fn report_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let mut stdout = BufWriter::new(io::stdout());
-    match progress::suspend(|| write(&mut stdout).and_then(|()| stdout.flush())) {
+    match suspend(|| write(&mut stdout).and_then(|()| stdout.flush())) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context(CANNOT_WRITE).cannot_run(),
     }
@@ -34,13 +37,13 @@ fn report_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(
 
 /// Prints while the work goes on. If nobody reads it, the program ends quietly.
 pub(crate) fn print(text: impl Display) -> Result<(), Failure> {
-    progress::suspend(|| write_all(UntilClosed, text)).context(CANNOT_WRITE).cannot_run()
+    suspend(|| write_all(UntilClosed, text)).context(CANNOT_WRITE).cannot_run()
 }
 
 /// As [`print()`], for what may not be text.
 pub(crate) fn print_bytes(bytes: &[u8]) -> Result<(), Failure> {
     let write = || UntilClosed.write_all(bytes).and_then(|()| UntilClosed.flush());
-    progress::suspend(write).context(CANNOT_WRITE).cannot_run()
+    suspend(write).context(CANNOT_WRITE).cannot_run()
 }
 
 /// As [`print()`], and ends the line.
@@ -157,13 +160,27 @@ fn to_stderr(label: StyledObject<&str>, message: impl Display) {
     let lines: Vec<_> = message.lines().map(safe).collect();
     let text = format!("{}: {}\n", label.bold().for_stderr(), lines.join("\n"));
     // There is nowhere left to report that standard error is gone.
-    let _ = progress::suspend(|| write_all(io::stderr().lock(), text));
+    let _ = suspend(|| write_all(io::stderr().lock(), text));
 }
 
 /// Control characters, and those that reorder the text around them.
 fn is_command(character: char) -> bool {
     character.is_control() && character != '\t'
         || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Keeps all that is printed clear of this bar, for as long as it lives.
+pub(super) fn print_round(bar: &ProgressBar) {
+    *SHOWN.lock().unwrap_or_else(PoisonError::into_inner) = Some(bar.downgrade());
+}
+
+/// Lifts the bar off the screen, if there is one, while `print` runs.
+fn suspend<T>(print: impl FnOnce() -> T) -> T {
+    let shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    match shown.and_then(|bar| bar.upgrade()) {
+        Some(bar) => bar.suspend(print),
+        None => print(),
+    }
 }
 
 #[cfg(test)]

@@ -1,11 +1,10 @@
 //! Progress bars, on standard error and only on a terminal.
 
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle, WeakProgressBar};
+use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::report::output::safe;
+use crate::report::output::{self, safe};
 
 /// A bar that any thread may move. It leaves the screen when it is dropped.
 #[derive(Debug)]
@@ -62,7 +61,7 @@ impl Progress {
         let bar = bar.with_style(style).with_prefix(safe(prefix).into_owned());
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(200));
-            *SHOWN.lock().unwrap_or_else(PoisonError::into_inner) = Some(bar.downgrade());
+            output::print_round(&bar);
         }
         Self(bar)
     }
@@ -74,16 +73,5 @@ impl Drop for Progress {
     }
 }
 
-/// Lifts the bar off the screen, if there is one, while `print` runs.
-pub(super) fn suspend<T>(print: impl FnOnce() -> T) -> T {
-    let shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner).clone();
-    match shown.and_then(|bar| bar.upgrade()) {
-        Some(bar) => bar.suspend(print),
-        None => print(),
-    }
-}
-
 /// The steps into which a share is cut.
 const WHOLE: u64 = 1_000_000;
-
-static SHOWN: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
