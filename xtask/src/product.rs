@@ -64,7 +64,8 @@ impl Product {
     /// The counting back ends that this CPU runs, fastest first.
     pub(crate) fn backends(&self) -> Result<Vec<&'static str>> {
         let mut backends = Vec::new();
-        let wide: &[_] = if cfg!(target_arch = "aarch64") { &["neon"] } else { &["avx512", "avx2"] };
+        let wide: &[_] =
+            if cfg!(target_arch = "aarch64") { &["neon"] } else { &["avx512", "avx2"] };
         for &backend in wide.iter().chain(&["portable"]) {
             let tried = self.command(["perft", "1", "--backend", backend]).exits_with(&[0, 2])?;
             if tried.status.success() {

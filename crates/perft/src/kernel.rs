@@ -12,6 +12,7 @@ mod replies;
 mod safety;
 mod sets;
 mod sliders;
+mod threats;
 mod tree;
 
 pub(crate) use tree::{Breakdown, Leaves, MAX_KERNEL_DEPTH, TwoPlies};

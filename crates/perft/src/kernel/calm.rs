@@ -22,7 +22,8 @@ use super::generate::{Mover, PawnStep, Sieve};
 use super::replies::count_all_but_slides;
 use super::safety::Safety;
 use super::sets::{Counts, Sets, axis};
-use super::sliders::{ByDirection, Threats, reach, slides};
+use super::sliders::{reach, slides};
+use super::threats::{ByDirection, Threats};
 use crate::backend::Lanes;
 
 pub(super) struct CalmMoves<'a, L> {

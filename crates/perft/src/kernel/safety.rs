@@ -6,7 +6,7 @@ use plyforge_movegen::{Bitboard, Castling, Color, Rank, Square, Wing};
 use super::batch::Batch;
 use super::each_direction;
 use super::sets::{Sets, axis, pawn_captures};
-use super::sliders::Threats;
+use super::threats::Threats;
 use crate::backend::Lanes;
 
 pub(super) struct Safety<L> {

@@ -11,7 +11,8 @@ use crate::kernel::each_direction;
 use crate::kernel::generate::Mover;
 use crate::kernel::safety::Safety;
 use crate::kernel::sets::{Sets, is_diagonal};
-use crate::kernel::sliders::{ByDirection, Rays, reach, slides_towards};
+use crate::kernel::sliders::{reach, slides_towards};
+use crate::kernel::threats::{ByDirection, Rays};
 
 pub(super) struct Tripwires<L> {
     /// A move from or to these is not calm, whatever the piece.
