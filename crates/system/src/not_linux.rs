@@ -54,6 +54,11 @@ pub fn is_illegal_instruction(_status: std::process::ExitStatus) -> bool {
     false
 }
 
+/// As its twin does, so that callers may drop it by name.
+impl Drop for OneCore {
+    fn drop(&mut self) {}
+}
+
 pub fn core_is_shared() -> bool {
     false
 }
