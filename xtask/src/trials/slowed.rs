@@ -13,6 +13,8 @@ use anyhow::{Context, Result};
 pub(crate) struct Args {
     percent: f64,
     engine: String,
+    /// The engine's arguments, such as `bench`
+    arguments: Vec<String>,
 }
 
 /// The command of `engine`, slowed by `percent`. Zero gives the wrapper's own cost alone.
@@ -22,7 +24,7 @@ pub(crate) fn command(percent: f64, engine: &str) -> Result<String> {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let mut command = Command::new(&args.engine);
-    let engine = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    let engine = command.args(&args.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     let mut engine = engine.with_context(|| format!("cannot start {}", args.engine))?;
     let (mut input, output) = engine.stdin.take().zip(engine.stdout.take()).context("no pipes")?;
 
