@@ -292,3 +292,14 @@ impl fmt::Debug for Launch {
         write!(f, "Launch({self})")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_is_found_without_the_systems_suffix() {
+        let program = std::env::current_exe().unwrap();
+        assert_eq!(Launch::new(program.with_extension("")).locate().unwrap(), program);
+    }
+}

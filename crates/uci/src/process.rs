@@ -158,7 +158,7 @@ impl Process {
 
     /// Shows `on_line` the lines that it has printed by now, and waits for no more.
     pub fn read_waiting_lines(&mut self, mut on_line: impl FnMut(&str)) -> Result<(), Error> {
-        if self.ending.is_none() {
+        if self.ending.is_none() && (self.hears_stderr || self.pipes.may_have_output()) {
             self.pump(Duration::ZERO, false)?;
         }
         while let Some(line) = self.output.take_line() {

@@ -60,6 +60,10 @@ impl Pipes {
         Ok(true)
     }
 
+    pub fn may_have_output(&self) -> bool {
+        self.stdout_is_open()
+    }
+
     pub fn stdout_is_open(&self) -> bool {
         self.is_open[Stream::Stdout as usize]
     }

@@ -82,6 +82,11 @@ impl Pipes {
         Ok(true)
     }
 
+    /// Whether standard output may have something to read now. It costs less than a wait of no time.
+    pub fn may_have_output(&self) -> bool {
+        self.child.stdout.as_ref().is_some_and(|pipe| rustix::io::ioctl_fionread(pipe) != Ok(0))
+    }
+
     /// Whether more may come on standard output.
     pub fn stdout_is_open(&self) -> bool {
         self.child.stdout.is_some()
