@@ -127,6 +127,9 @@ pub(super) fn is_hopeless(node: &Node<'_>, choice: &Choice, alpha: Score) -> boo
     let depth = reduced_depth(node, choice.number);
     let margin = if choice.is_direct_check {
         noisy_see_margin(node.depth)
+    } else if choice.mv.promotion().is_some() && alpha.is_mate() && alpha > Score::DRAW {
+        // No margin reaches a mate, and a promotion is not seen to give check.
+        return false;
     } else if choice.is_noisy {
         let at_most = see::gain(node.position, choice.mv) + noisy_futility_margin(depth);
         if node.evaluation.is_some_and(|evaluation| evaluation + at_most <= alpha) {

@@ -29,6 +29,8 @@ fn mates_are_counted_in_moves_for_both_sides() {
         ("5r1k/6pp/7N/3Q4/8/8/8/7K w - - 0 1", 2),
         ("5rQk/6pp/7N/8/8/8/8/7K b - - 0 1", -1),
         ("R5k1/5ppp/8/8/8/8/8/6K1 b - - 0 1", 0),
+        // Any move allows c8=N, though a queen would mate a move later.
+        ("8/k1P4p/p7/P1K5/8/8/8/1R5B b - - 0 1", -1),
     ] {
         assert_eq!(search(&to_depth(fen, 8)).lines[0].score.moves_to_mate(), Some(moves), "{fen}");
     }
