@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use plyforge_movegen::{Color, Move};
-use plyforge_notation::pgn::{self, Marker};
+use plyforge_notation::pgn;
 use plyforge_notation::{Language, MoveError, MoveErrorKind, read_moves};
 use plyforge_rules::{Clock, Game, GameError, Reason};
 use plyforge_uci::ErrorKind;
@@ -183,7 +183,9 @@ impl CasualGame {
         }
         if let Some(outcome) = game.outcome() {
             record.main_line_mut().add_comment(&outcome.to_string());
-            record.set_result(Marker::from_text(&outcome.result.to_string()).unwrap_or_default());
+            record.set_result(
+                pgn::GameResult::from_text(&outcome.result.to_string()).unwrap_or_default(),
+            );
         }
         let termination = match game.outcome().map(|outcome| outcome.reason) {
             None => "unterminated",

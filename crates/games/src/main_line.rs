@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use plyforge_movegen::{Move, Position};
-use plyforge_notation::pgn::{Marker, Visitor};
+use plyforge_notation::pgn::{self, Visitor};
 use plyforge_rules::{Discrepancy, GameResult, Termination, audit};
 
 /// Which positions of a main line to write.
@@ -35,12 +35,12 @@ impl MainLine {
     }
 
     /// How the line and its result contradict the Laws.
-    pub(crate) fn audit(&self, result: Marker) -> Vec<Discrepancy> {
+    pub(crate) fn audit(&self, result: pgn::GameResult) -> Vec<Discrepancy> {
         let recorded = match result {
-            Marker::WhiteWins => Some(GameResult::WhiteWins),
-            Marker::BlackWins => Some(GameResult::BlackWins),
-            Marker::Draw => Some(GameResult::Draw),
-            Marker::Unknown => None,
+            pgn::GameResult::WhiteWins => Some(GameResult::WhiteWins),
+            pgn::GameResult::BlackWins => Some(GameResult::BlackWins),
+            pgn::GameResult::Draw => Some(GameResult::Draw),
+            pgn::GameResult::Unknown => None,
         };
         // A line with a null move is analysis, of which the Laws say nothing.
         let moves: Option<Vec<_>> = self.moves.iter().copied().collect();

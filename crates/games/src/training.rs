@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use plyforge_movegen::{Color, Move, PieceKind, Position};
-use plyforge_notation::pgn::{Marker, Visitor};
+use plyforge_notation::pgn::{GameResult, Visitor};
 
 /// A score this large is a mate's or a tablebase's, and no evaluation.
 const DECISIVE: i16 = 10_000;
@@ -41,7 +41,7 @@ struct Ply {
 
 impl ScoredGame {
     /// Writes `FEN | centipawns | result`, for White. Says whether the game can teach anything.
-    pub(crate) fn write_text(&self, result: Marker, keep: Keep, output: &mut Vec<u8>) -> bool {
+    pub(crate) fn write_text(&self, result: GameResult, keep: Keep, output: &mut Vec<u8>) -> bool {
         let Some((plies, half_points)) = self.usable(result) else { return false };
         let points = ["0.0", "0.5", "1.0"][usize::from(half_points)];
         for &Ply { position, mv, score } in plies {
@@ -56,7 +56,7 @@ impl ScoredGame {
     }
 
     /// Writes the game from its first score on, in viriformat, which leaves filters to the trainer.
-    pub(crate) fn write_viriformat(&self, result: Marker, output: &mut Vec<u8>) -> bool {
+    pub(crate) fn write_viriformat(&self, result: GameResult, output: &mut Vec<u8>) -> bool {
         let usable = self.usable(result);
         let fits = |(plies, _): &(&[Ply], u8)| plies[0].position.board().occupied().len() <= 32;
         let Some((plies, half_points)) = usable.filter(fits) else { return false };
@@ -71,12 +71,12 @@ impl ScoredGame {
     }
 
     /// The plies from the first that has a score, and White's half points.
-    fn usable(&self, result: Marker) -> Option<(&[Ply], u8)> {
+    fn usable(&self, result: GameResult) -> Option<(&[Ply], u8)> {
         let half_points = match result {
-            Marker::BlackWins => 0,
-            Marker::Draw => 1,
-            Marker::WhiteWins => 2,
-            Marker::Unknown => return None,
+            GameResult::BlackWins => 0,
+            GameResult::Draw => 1,
+            GameResult::WhiteWins => 2,
+            GameResult::Unknown => return None,
         };
         let first = self.plies.iter().position(|ply| ply.score.is_some())?;
         (!self.is_spoilt).then(|| (&self.plies[first..], half_points))

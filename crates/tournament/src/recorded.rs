@@ -237,11 +237,11 @@ impl Visitor for Tags {
     }
 }
 
-fn result_of(marker: pgn::Marker) -> Option<GameResult> {
+fn result_of(marker: pgn::GameResult) -> Option<GameResult> {
     match marker {
-        pgn::Marker::WhiteWins => Some(GameResult::WhiteWins),
-        pgn::Marker::BlackWins => Some(GameResult::BlackWins),
-        pgn::Marker::Draw => Some(GameResult::Draw),
-        pgn::Marker::Unknown => None,
+        pgn::GameResult::WhiteWins => Some(GameResult::WhiteWins),
+        pgn::GameResult::BlackWins => Some(GameResult::BlackWins),
+        pgn::GameResult::Draw => Some(GameResult::Draw),
+        pgn::GameResult::Unknown => None,
     }
 }

@@ -9,7 +9,7 @@ use super::error::Fault;
 use super::header::Header;
 use super::lexer::Lexer;
 use super::movetext::{Movetext, Run};
-use super::{Marker, Problem, ProblemKind, Visitor};
+use super::{GameResult, Problem, ProblemKind, Visitor};
 use crate::{FenReader, Language};
 
 /// How games are read.
@@ -93,7 +93,7 @@ impl Batch {
 
         let error = played.err().map(|fault| Box::new(locate(fault.or_title(text, offset))));
         (self.game, self.follows_marker, self.run) = (offset..lexer.at, found.is_some(), run);
-        let result = Marker::of(header.result, marker);
+        let result = GameResult::of(header.result, marker);
         Some(Record { plies, end, result, error, warnings, batch: self })
     }
 
@@ -119,7 +119,7 @@ impl Batch {
     fn judge_missing_marker(
         &self,
         game: Range<usize>,
-        tag: Option<Marker>,
+        tag: Option<GameResult>,
         plies: u64,
         warn: impl FnOnce(Box<Fault>),
     ) -> Result<(), Box<Fault>> {
@@ -129,7 +129,7 @@ impl Batch {
         if plies > 0 && text.contains(&format!("[PlyCount \"{plies}\"]")) {
             return Ok(());
         }
-        let claims_result = plies > 0 && tag.is_some_and(|tag| tag != Marker::Unknown);
+        let claims_result = plies > 0 && tag.is_some_and(|tag| tag != GameResult::Unknown);
         let ends_stream = self.is_last && game.end == self.text.len();
         if claims_result || self.follows_marker && ends_stream {
             return Err(fault(ProblemKind::CutOff));
@@ -171,11 +171,11 @@ fn has_game(text: &str, at: usize) -> bool {
 /// Reads what follows the marker, if one was `found`, and returns that or what stands for it.
 fn finish(
     lexer: &mut Lexer<'_>,
-    found: Option<Marker>,
-    tag: Option<Marker>,
+    found: Option<GameResult>,
+    tag: Option<GameResult>,
     visitor: &mut impl Visitor,
     warn: impl FnOnce(Box<Fault>),
-) -> Marker {
+) -> GameResult {
     if let Some(marker) = found {
         if let Some(tag) = tag.filter(|&tag| tag != marker) {
             warn(Fault::new(lexer.start, lexer.token(), ProblemKind::TwoResults { tag, marker }));
@@ -196,7 +196,7 @@ pub struct Record<'a> {
     /// The position after those plies.
     pub end: Position,
     /// Its `Result` tag or, if that leaves the matter open, the marker after its moves.
-    pub result: Marker,
+    pub result: GameResult,
     /// The first error, which made the reader pass over the rest of the game.
     pub error: Option<Box<Problem>>,
     /// What is odd, but did not stop the reading.

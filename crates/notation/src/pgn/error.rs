@@ -2,7 +2,7 @@ use std::io;
 
 use plyforge_movegen::Color;
 
-use super::{MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS, Marker};
+use super::{GameResult, MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS};
 use crate::text::excerpt;
 use crate::{FenWarning, MoveError, MoveErrorKind, ReadFenError};
 
@@ -130,9 +130,9 @@ pub enum ProblemKind {
     #[error("the Result tag says {tag}, but the moves end with {marker}")]
     TwoResults {
         /// The tag's.
-        tag: Marker,
+        tag: GameResult,
         /// The one after the moves.
-        marker: Marker,
+        marker: GameResult,
     },
 }
 

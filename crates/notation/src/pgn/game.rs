@@ -3,7 +3,7 @@ use std::fmt;
 
 use plyforge_movegen::{Move, Position};
 
-use super::{IllegalMove, Line, Marker, Node, Note, Visitor, Writer};
+use super::{GameResult, IllegalMove, Line, Node, Note, Visitor, Writer};
 
 /// A game: its tags, its tree of moves and its result. As text, it is in export format, and ends
 /// with the blank line that parts it from the next.
@@ -12,14 +12,14 @@ use super::{IllegalMove, Line, Marker, Node, Note, Visitor, Writer};
 /// use std::time::Duration;
 ///
 /// use plyforge_movegen::Position;
-/// use plyforge_notation::pgn::{Game, Marker};
+/// use plyforge_notation::pgn::{Game, GameResult};
 /// use plyforge_notation::{Language, read_move};
 ///
 /// let mut game = Game::new(Position::START);
 /// game.set_tag("White", "Réti");
 /// let mv = read_move(game.end(), "Nf3", Language::English)?;
 /// game.push(mv)?.add_comment("His own").set_clock(Duration::from_secs(295));
-/// game.set_result(Marker::WhiteWins);
+/// game.set_result(GameResult::WhiteWins);
 /// assert!(game.to_string().ends_with("\n\n1. Nf3 {His own [%clk 0:04:55]} 1-0\n\n"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -27,7 +27,7 @@ use super::{IllegalMove, Line, Marker, Node, Note, Visitor, Writer};
 pub struct Game {
     tags: BTreeMap<String, String>,
     main_line: Line,
-    marker: Marker,
+    marker: GameResult,
 }
 
 impl Game {
@@ -52,13 +52,13 @@ impl Game {
     }
 
     /// The `Result` tag or, if that leaves the matter open, the marker after the moves.
-    pub fn result(&self) -> Marker {
-        let tag = self.tag("Result").and_then(|tag| Marker::from_text(tag.trim()));
-        Marker::of(tag, self.marker)
+    pub fn result(&self) -> GameResult {
+        let tag = self.tag("Result").and_then(|tag| GameResult::from_text(tag.trim()));
+        GameResult::of(tag, self.marker)
     }
 
     /// Sets both the tag and the marker.
-    pub fn set_result(&mut self, result: Marker) {
+    pub fn set_result(&mut self, result: GameResult) {
         self.set_tag("Result", result);
         self.marker = result;
     }
@@ -156,7 +156,7 @@ impl Visitor for Builder {
         }
     }
 
-    fn finish(&mut self, marker: Marker) {
+    fn finish(&mut self, marker: GameResult) {
         self.game.marker = marker;
     }
 }

@@ -5,7 +5,7 @@ use plyforge_movegen::Position;
 use super::error::Fault;
 use super::lexer::{Lexer, Token};
 use super::tag::Tag;
-use super::{MAX_TAGS, Marker, ProblemKind, Visitor};
+use super::{GameResult, MAX_TAGS, ProblemKind, Visitor};
 use crate::FenReader;
 use crate::text::excerpt;
 
@@ -14,7 +14,7 @@ use crate::text::excerpt;
 pub(super) struct Header<'a> {
     /// Where the game's first token starts.
     pub(super) offset: Option<usize>,
-    pub(super) result: Option<Marker>,
+    pub(super) result: Option<GameResult>,
     /// Those before, among and after the tags.
     pub(super) comments: Vec<&'a str>,
     fen: Option<(usize, &'a str)>,
@@ -86,7 +86,7 @@ impl<'a> Header<'a> {
     #[inline(always)]
     fn note(&mut self, offset: usize, Tag { name, written, .. }: Tag<'a>) -> &'a str {
         if name.eq_ignore_ascii_case("Result") {
-            self.result = Marker::from_text(written.trim());
+            self.result = GameResult::from_text(written.trim());
             "Result"
         } else if name.eq_ignore_ascii_case("FEN") {
             self.fen = (!matches!(written.trim(), "" | "?")).then_some((offset, written));

@@ -4,7 +4,7 @@
 
 use memchr::{memchr2, memchr3};
 
-use super::Marker;
+use super::GameResult;
 use super::tag::{Tag, first_line};
 
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +18,7 @@ pub(super) enum Token<'a> {
     UnclosedComment,
     Open,
     Close,
-    Result(Marker),
+    Result(GameResult),
     /// The text is over, or the moves of another game begin.
     End,
 }
@@ -151,7 +151,7 @@ impl<'a> Lexer<'a> {
             self.word();
         }
         let word = self.token();
-        match (Marker::from_text(word), word.parse()) {
+        match (GameResult::from_text(word), word.parse()) {
             (Some(result), _) => Token::Result(result),
             (_, Ok(number @ 1..)) => Token::Number(number),
             _ if word.starts_with("0.") && word.trim_end_matches('.') == "0" => Token::Number(0),
@@ -199,7 +199,7 @@ impl<'a> Lexer<'a> {
         let line_start = self.at - 1 - line.len();
         let words = line.trim_ascii_end();
         let last_word = words.rsplit(' ').next().unwrap_or_default();
-        match Marker::from_text(last_word) {
+        match GameResult::from_text(last_word) {
             Some(_) => Some(line_start + words.len() - last_word.len()),
             None => self.rest().starts_with("1.").then_some(self.at),
         }
@@ -245,7 +245,7 @@ impl<'a> Lexer<'a> {
                 self.at = self.text.len() - rest.trim_start_matches('*').len();
                 Token::Word(self.token())
             }
-            '*' => Token::Result(Marker::Unknown),
+            '*' => Token::Result(GameResult::Unknown),
             '½' => self.result_or_word(),
             ';' => {
                 self.at = self.start + first_line(rest).len();
@@ -336,7 +336,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Passes over what is left of the moves, and returns the marker that ends them.
-    pub(super) fn skip_moves(&mut self) -> Option<Marker> {
+    pub(super) fn skip_moves(&mut self) -> Option<GameResult> {
         loop {
             match self.next() {
                 Token::Result(marker) if !self.closes_next() => return Some(marker),

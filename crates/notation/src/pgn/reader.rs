@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::batch::{count_lines, end_of_game};
 use super::game::Builder;
 use super::lexer::{LOOKAHEAD, Lexer, Token, is_in_comment, is_tag};
-use super::{Batch, Error, Game, MAX_GAME_BYTES, Marker, Problem, Record, Settings, Visitor};
+use super::{Batch, Error, Game, GameResult, MAX_GAME_BYTES, Problem, Record, Settings, Visitor};
 
 /// Reads the games of a stream in constant memory. A bad game does not cost the others.
 ///
@@ -215,7 +215,7 @@ fn evident_cut(text: &str, limit: usize) -> Option<usize> {
 /// Whether the last word is a result, on a line that is surely not skipped as a whole.
 fn ends_with_result(text: &str) -> bool {
     let line = text.trim_ascii_end().rsplit('\n').next().unwrap_or_default();
-    line.rsplit(' ').next().and_then(Marker::from_text).is_some()
+    line.rsplit(' ').next().and_then(GameResult::from_text).is_some()
         && !line.starts_with('%')
         && !line.contains(';')
         && line.split('[').skip(1).all(|after| after.starts_with('%'))

@@ -1,6 +1,6 @@
 use plyforge_movegen::{Move, Position};
 
-use super::Marker;
+use super::GameResult;
 
 /// Is shown the parts of a game in the order of its text. `()` looks at none of them.
 ///
@@ -54,7 +54,7 @@ pub trait Visitor {
     fn leave_variation(&mut self) {}
 
     /// The game is sound, and ends with this marker or, having none, with this `Result` tag.
-    fn finish(&mut self, marker: Marker) {}
+    fn finish(&mut self, marker: GameResult) {}
 }
 
 impl Visitor for () {

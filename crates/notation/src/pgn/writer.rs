@@ -9,7 +9,7 @@ use plyforge_movegen::{Color, Move, Position};
 use super::header::is_chess960;
 use super::lexer::ends_like_movetext;
 use super::tag::is_name_letter;
-use super::{Marker, Visitor};
+use super::{GameResult, Visitor};
 use crate::text::push_quoted;
 use crate::{Language, San};
 
@@ -151,7 +151,7 @@ impl Visitor for Writer {
         self.follows_move = false;
     }
 
-    fn finish(&mut self, marker: Marker) {
+    fn finish(&mut self, marker: GameResult) {
         for (name, unknown) in ROSTER.into_iter().chain([("Result", marker.as_str())]) {
             push_tag(&mut self.text, name, self.tags.remove(name).as_deref().unwrap_or(unknown));
         }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use plyforge_movegen::Position;
-use plyforge_notation::pgn::{Eval, Game, Line, MAX_NESTING, Marker, Reader, Settings, Writer};
+use plyforge_notation::pgn::{Eval, Game, GameResult, Line, MAX_NESTING, Reader, Settings, Writer};
 use plyforge_notation::{Language, read_moves};
 
 use super::games;
@@ -86,7 +86,7 @@ fn every_tree_reads_back_in_every_language() {
     for &language in Language::ALL.iter().cycle().take(12 * Language::ALL.len()) {
         let mut game = Game::new(random::start(&mut rng));
         game.set_tag("White", random::text(&mut rng, &["a", " ", "\"", "\\", "]", "”", "{"], 8));
-        game.set_result(rng.choice([Marker::Draw, Marker::Unknown]).unwrap());
+        game.set_result(rng.choice([GameResult::Draw, GameResult::Unknown]).unwrap());
         grow(&mut rng, game.main_line_mut(), 0);
 
         let mut writer = Writer::default().language(language).long(rng.bool());

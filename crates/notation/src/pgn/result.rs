@@ -2,10 +2,10 @@ use std::fmt;
 
 use crate::fen::DASHES;
 
-/// What a game's record says of its result: the marker that ends its moves. It is also named
-/// `GameResult`, but is only a claim, and may be `*`.
+/// What a game's record says of its result, in its tag or in the marker that ends its moves. Unlike
+/// an outcome under the Laws, it is only a claim, and may be `*`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Marker {
+pub enum GameResult {
     /// `1-0`.
     WhiteWins,
     /// `0-1`.
@@ -17,7 +17,7 @@ pub enum Marker {
     Unknown,
 }
 
-impl Marker {
+impl GameResult {
     /// The result that `text` spells, in the standard's way or as `½-½`, `1–0` or `1:0`.
     pub fn from_text(text: &str) -> Option<Self> {
         let standard = [Self::WhiteWins, Self::BlackWins, Self::Draw, Self::Unknown];
@@ -50,7 +50,7 @@ impl Marker {
     }
 }
 
-impl fmt::Display for Marker {
+impl fmt::Display for GameResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
     }
