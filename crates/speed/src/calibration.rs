@@ -10,11 +10,12 @@ use crate::runner::{Runner, TakesTurns, Task};
 use crate::{Error, Pair};
 
 /// A machine's pace drifts little within two turns as short as this.
-const TURN: Duration = Duration::from_millis(6);
+const TURN: Duration = Duration::from_millis(3);
 
-/// A turn is stretched to this many times an engine's fixed cost for a search, but to no more than
-/// this many [`TURN`]s.
+/// A turn is stretched to this many times an engine's fixed cost for a search, counted up to
+/// [`MOST_FIXED_COST`].
 const STRETCH: u32 = 10;
+const MOST_FIXED_COST: Duration = Duration::from_millis(6);
 
 /// The fewest and the most positions that are timed: between them, one for each second allowed.
 const POSITIONS: (usize, usize) = (8, 32);
@@ -52,15 +53,13 @@ impl Calibration {
     ) -> Result<Self, Error> {
         let count = (time.as_secs() as usize).clamp(POSITIONS.0, POSITIONS.1);
         let count = count.min(tasks.len());
-        let allowance = (time / SHARE_OF_TIME / count as u32).max(STRETCH * TURN);
+        let allowance = (time / SHARE_OF_TIME / count as u32).max(STRETCH * MOST_FIXED_COST);
         let core = clock::one_core(runners);
         let mut sessions = runners.as_ref().in_turn(0, |runner| work.start(runner))?;
         // The offset keeps the sample from falling in step with a suite's own pattern.
         let rungs = (0..count).map(|nth| nth * tasks.len() / count + nth % (tasks.len() / count));
-        let rungs = rungs.map(|index| {
-            let is_shared = core.is_some() && system::core_is_shared();
-            deepen(&mut sessions, index, &tasks[index], allowance, is_shared)
-        });
+        let is_shared = core.is_some() && system::core_is_shared();
+        let rungs = rungs.map(|at| deepen(&mut sessions, at, &tasks[at], allowance, is_shared));
         let rungs = rungs.collect::<Result<_, _>>()?;
         Ok(Self { names: sessions.map(|session| session.name()), rungs })
     }
@@ -104,9 +103,9 @@ fn deepen(
     core_is_shared: bool,
 ) -> Result<Rung, Error> {
     let (start, mut task) = (Instant::now(), task.at_depth(0));
-    let (mut earlier_nodes, mut fixed_cost) = ([0, 0], TURN);
+    let (mut earlier_nodes, mut fixed_cost, mut step) = ([0, 0], MOST_FIXED_COST, 1);
     loop {
-        task.depth += 1;
+        task.depth += step;
         let mut turns = sessions.as_mut().in_turn(0, |session| session.turn(&task))?;
         if core_is_shared {
             clock::use_cpu_time(std::slice::from_mut(&mut turns));
@@ -121,11 +120,13 @@ fn deepen(
         if shorter.mul_f64(growth.sqrt()) >= wanted
             || longer >= STRETCH * wanted
             || earlier_nodes == [base.nodes; 2]
-            || task.depth == DEEPEST
+            || task.depth >= DEEPEST
             || start.elapsed() > allowance
         {
             return Ok(Rung { index, task, time: longer, growth });
         }
-        earlier_nodes = [earlier_nodes[1], base.nodes];
+        // Each search costs a cleared table, so plies that are far too short are passed over.
+        step = if longer.mul_f64(growth.powi(2)) < wanted / 2 { 2 } else { 1 };
+        earlier_nodes = [if step == 2 { base.nodes } else { earlier_nodes[1] }, base.nodes];
     }
 }

@@ -64,9 +64,10 @@ pub enum Outcome {
 }
 
 impl Gate {
-    /// Whether more rounds could not alter the ruling. `changed` is whether the search has.
+    /// Whether there is no need for more rounds. `changed` is whether the search has.
     pub(crate) fn is_settled(self, changed: Option<bool>, speed: Ratio) -> bool {
         speed.is_settled(self.max_slowdown, self.limit(changed == Some(true)))
+            || changed == Some(false) && speed.is_well_past(self.max_slowdown)
     }
 
     pub(crate) fn rule(self, changed: Option<bool>, speed: Ratio, games: Games) -> Ruling {
@@ -136,6 +137,14 @@ mod tests {
             assert_eq!(GATE.rule(Some(false), between(low, high), Games::Unplayed), ruling);
         }
         assert_eq!(GATE.rule(None, Ratio::UNKNOWN, Games::Unplayed), Unmeasured(0.05));
+    }
+
+    #[test]
+    fn only_an_unchanged_search_fails_before_its_loss_is_sized() {
+        let (clear, near) = (between(0.962, 0.998), between(0.975, 0.999));
+        assert!(GATE.is_settled(Some(false), clear) && !GATE.is_settled(Some(false), near));
+        assert_eq!(GATE.rule(Some(false), clear, Games::Unplayed), TooSlow(0.01));
+        assert!(!GATE.is_settled(None, clear));
     }
 
     #[test]

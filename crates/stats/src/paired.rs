@@ -136,6 +136,13 @@ impl Ratio {
         self.pace(margin) != Pace::Inconclusive && (self.rules_out(limit) || self.proves(limit))
     }
 
+    /// Whether a loss is proved, and is past `limit` by half of the interval's reach, which is about
+    /// two standard errors. A loss of twice the limit shows so in a quarter of the time that it
+    /// takes to [prove](Self::proves) its size.
+    pub fn is_well_past(self, limit: f64) -> bool {
+        self.proves(0.0) && self.ratio.midpoint(self.high) < 1.0 - limit
+    }
+
     /// Whether it is known if the change, either way, is greater than `margin`.
     pub fn is_sized(self, margin: f64) -> bool {
         self.pace(margin) == Pace::Same || self.proves(margin) || self.low > 1.0 + margin

@@ -55,6 +55,17 @@ fn two_percent_either_way_is_found() {
 }
 
 #[test]
+fn a_loss_well_past_the_limit_shows_early_and_one_within_it_seldom() {
+    let stop = |seed, truth| watch(seed, truth).position(|ratio| ratio.is_well_past(MARGIN));
+    let proof = |seed| watch(seed, 0.98).position(|ratio| ratio.proves(MARGIN));
+    assert!(
+        (0..100).all(|seed| stop(seed, 0.98).is_some_and(|at| at <= proof(seed).unwrap_or(80)))
+    );
+    assert!((0..400).filter_map(|seed| stop(seed, 0.995)).count() <= 4);
+    assert_eq!((0..400).filter_map(|seed| stop(seed, 1.0)).count(), 0);
+}
+
+#[test]
 fn a_slowdown_of_one_workload_is_not_trimmed_away() {
     let mut rounds = PairedRounds::new(10);
     for round in 0..10 {
