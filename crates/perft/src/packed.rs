@@ -107,7 +107,9 @@ impl<'a> Parent<'a> {
     #[inline(always)]
     pub(crate) fn child(&self, mv: Move) -> Packed {
         if !self.is_plain(mv) {
-            return self.unusual_child(mv);
+            // Word by word, or both ways' results would meet in memory, and stall the usual one.
+            let [ones, twos, fours, waiting] = self.unusual_child(mv).0;
+            return Packed([ones, twos, fours, waiting].map(std::hint::black_box));
         }
         let opponent = !self.position.side_to_move();
         let [from, to] = [mv.from(), mv.to()].map(|square| square.relative_to(opponent).index());

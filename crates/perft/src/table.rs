@@ -52,6 +52,11 @@ impl Table {
     }
 
     #[inline]
+    pub(crate) fn prefetch(&self, key: Key) {
+        plyforge_movegen::prefetch(self.bucket(key));
+    }
+
+    #[inline]
     pub(crate) fn get(&self, key: Key) -> Option<u128> {
         let entry = self.bucket(key).likeliest(key);
         let (is_found, digits) = (entry.is_for(key), entry.low_digits().into());

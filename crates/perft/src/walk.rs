@@ -21,6 +21,10 @@ const LONG_STRAND: usize = 2048;
 /// The lines whose ends go to a kernel together: enough to fill lanes, and not the cache.
 const SHORT_STRAND: usize = 48;
 
+/// The misses that go to the kernel together, and how many probes ahead a bucket is asked for.
+const MISSES: usize = 8;
+const AHEAD: usize = 32;
+
 /// Each method counts what is `share` of the whole, and reports that much progress.
 #[derive(Clone, Copy)]
 pub(crate) struct Walk<'a> {
@@ -133,22 +137,27 @@ impl Walk<'_> {
         })
     }
 
+    /// Memory is waited for while the kernel works: each probe asks for a later one's bucket, and
+    /// the kernel runs as soon as there are misses enough for its lanes.
     fn look_up_at_floor<T: Tally>(self, table: &Table, positions: &[Packed]) -> Vec<T> {
         let keys: Vec<_> = positions.iter().map(|&position| Key::new(position, T::FLOOR)).collect();
-        table.warm(&keys);
-
-        // Hits and misses come at random, so they are parted with no branch.
-        let (mut tallies, mut unknown) = (vec![T::default(); keys.len()], vec![0; keys.len()]);
-        let mut misses = 0;
-        for (index, &key) in keys.iter().enumerate() {
-            let known = T::recall(table, key);
-            (tallies[index], unknown[misses]) = (known.unwrap_or_default(), index);
-            misses += usize::from(known.is_none());
-        }
-        let missing: Vec<_> = unknown[..misses].iter().map(|&index| positions[index]).collect();
-        for (index, tally) in unknown.into_iter().zip(T::at_floor(self.cpu, &missing)) {
-            tally.remember(table, keys[index]);
-            tallies[index] = tally;
+        table.warm(&keys[..keys.len().min(AHEAD)]);
+        let (mut tallies, mut next) = (vec![T::default(); keys.len()], 0);
+        while next < keys.len() {
+            // Hits and misses come at random, so they are parted with no branch.
+            let (mut unknown, mut misses) = ([0; MISSES], 0);
+            while misses < MISSES && next < keys.len() {
+                keys.get(next + AHEAD).inspect(|&&later| table.prefetch(later));
+                let known = T::recall(table, keys[next]);
+                (tallies[next], unknown[misses]) = (known.unwrap_or_default(), next);
+                (misses, next) = (misses + usize::from(known.is_none()), next + 1);
+            }
+            let missing = unknown.map(|index| positions[index]);
+            for (index, tally) in unknown.into_iter().zip(T::at_floor(self.cpu, &missing[..misses]))
+            {
+                tally.remember(table, keys[index]);
+                tallies[index] = tally;
+            }
         }
         tallies
     }
