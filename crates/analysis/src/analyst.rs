@@ -17,7 +17,7 @@ const SYZYGY_PATH: &str = "SyzygyPath";
 /// An engine that runs this far over its time is told to stop.
 const OVERRUN: Duration = Duration::from_secs(1);
 /// Goes with a node limit, since an engine that knows no such limit may think that it has no time.
-const AMPLE_TIME: Duration = Duration::from_hours(24);
+const AMPLE_TIME: Duration = Duration::from_secs(24 * 3600);
 
 /// An engine that is ready to analyse.
 #[derive(Debug)]

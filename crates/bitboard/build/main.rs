@@ -12,7 +12,10 @@ const ROOK_STEPS: Steps = [(1, 0), (-1, 0), (0, 1), (0, -1)];
 const BISHOP_STEPS: Steps = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
 
 fn main() {
-    println!("cargo::rerun-if-changed=build");
+    println!("cargo::rerun-if-changed=build\ncargo::rustc-check-cfg=cfg(knows_avx512)");
+    if version_check::is_min_version("1.89.0") == Some(true) {
+        println!("cargo::rustc-cfg=knows_avx512");
+    }
     let mut table = Vec::new();
     let rook = add_slider(&mut table, ROOK_STEPS, &multipliers::ROOK);
     let bishop = add_slider(&mut table, BISHOP_STEPS, &multipliers::BISHOP);

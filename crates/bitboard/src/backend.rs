@@ -37,11 +37,11 @@ impl Backend {
         Self::ALL.iter().copied().filter(|backend| backend.is_available())
     }
 
-    /// Whether this CPU runs it.
+    /// Whether this CPU runs it. A build by Rust 1.88 has no AVX-512.
     #[inline]
     pub fn is_available(self) -> bool {
         match self {
-            Self::Avx512 => has_avx2() && has_avx512(),
+            Self::Avx512 => cfg!(knows_avx512) && has_avx2() && has_avx512(),
             Self::Avx2 => has_avx2(),
             Self::Portable => true,
             Self::Neon => {

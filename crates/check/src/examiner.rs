@@ -1,8 +1,6 @@
 //! Putting scripts to an engine, and turning the faults that they show into findings.
 
 use std::collections::HashMap;
-use std::num::NonZero;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -112,7 +110,7 @@ impl Examiner {
             blemishes: HashMap::new(),
             quick_depth: None,
         };
-        let cores = thread::available_parallelism().map_or(1, NonZero::get) as i64;
+        let cores = plyforge_system::cores() as i64;
         examiner.terms.cores = examiner.threads().clamp(1, cores) as u32;
         examiner
     }

@@ -13,7 +13,7 @@ impl Cpu {
     pub(crate) fn new(wanted: Backend) -> Self {
         Self(match wanted {
             Backend::Avx512 | Backend::Avx2 if !Backend::Avx2.is_available() => Backend::Portable,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(avx512)]
             Backend::Avx512 if is_x86_feature_detected!("avx512bw") => Backend::Avx512,
             Backend::Avx512 | Backend::Avx2 => Backend::Avx2,
             _ => Backend::Portable,
@@ -25,7 +25,7 @@ impl Cpu {
     pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
         match self.0 {
             // SAFETY: `new` has checked the CPU.
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(avx512)]
             Backend::Avx512 => unsafe { with_avx512(work) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
@@ -46,7 +46,7 @@ impl Cpu {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(avx512)]
 #[target_feature(enable = "avx512bw,bmi1,bmi2,lzcnt,popcnt")]
 fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
     work()

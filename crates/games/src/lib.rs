@@ -7,8 +7,8 @@
 //! use plyforge_games::{Scan, Task};
 //!
 //! let scan = Scan { settings: Default::default(), task: Task::CheckResults, threads: 2 };
-//! let text = "1. f3 e5 2. g4 Qh4# 1-0";
-//! let Ok(totals) = scan.run(text.as_bytes(), "fool.pgn", |part| {
+//! let input = plyforge_io::Input::from_reader("fool.pgn", &b"1. f3 e5 2. g4 Qh4# 1-0"[..]).unwrap();
+//! let Ok(totals) = scan.run(input, |part| {
 //!     assert!(part.problems[0].to_string().starts_with("fool.pgn:1: game 1: the result is 1-0"));
 //!     Ok::<_, std::convert::Infallible>(())
 //! });

@@ -1,17 +1,18 @@
 //! Checking and converting a stream of PGN, a batch of games to a thread.
 
-use std::fmt;
-use std::io::{BufRead, Write};
+use std::io::{self, Write};
 use std::ops::AddAssign;
+use std::{fmt, mem};
 
+use plyforge_io::{Block, Decoder, Input, Text};
 use plyforge_movegen::Position;
 use plyforge_notation::pgn::{
-    Batch, Batches, Error, Problem, ProblemKind, Record, Settings, Visitor, Writer,
+    Batch, Cutter, Error, Problem, ProblemKind, Record, Settings, Visitor, Writer,
 };
 use plyforge_notation::{Epd, Language};
 use serde::Serialize;
 
-use crate::in_order;
+use crate::in_order::{self, Stages};
 use crate::main_line::{MainLine, Positions};
 use crate::training::{Keep, ScoredGame};
 
@@ -113,33 +114,61 @@ pub struct Finding {
 }
 
 impl Scan {
-    /// Reads the stream that findings will call `file`, and gives `take` its parts in order.
+    /// Reads the games of `input`, and gives `take` its parts in order.
     pub fn run<E: Send>(
         &self,
-        stream: impl BufRead + Send,
-        file: &str,
+        input: Input,
         mut take: impl FnMut(ScannedPart) -> Result<(), E> + Send,
     ) -> Result<Totals, E> {
-        let mut totals = Totals::default();
-        let work = |batch: Result<Batch, Error>| Ok(self.task.run(batch?, file));
-        in_order::map(
-            self.threads,
-            Batches::new(stream, self.settings),
-            work,
-            |part| match part {
-                Ok(part) => take(totals.add(part)),
-                Err(error) => {
-                    totals.failure = Some(error);
-                    Ok(())
-                }
+        let (file, mut totals) = (input.name().to_owned(), Totals::default());
+        let mut stop = None;
+        totals.failure = self.scan(input, &file, &mut |part| {
+            stop = take(totals.add(part)).err();
+            stop.is_none()
+        });
+        stop.map_or(Ok(totals), Err)
+    }
+
+    /// Goes on for as long as `take` says. Not being generic, it is compiled here, with all care.
+    fn scan(
+        &self,
+        input: Input,
+        file: &str,
+        take: &mut (dyn FnMut(ScannedPart) -> bool + Send),
+    ) -> Option<Error> {
+        let (mut decoder, mut cutter) = (Decoder::default(), Some(Cutter::new(self.settings)));
+        let stages = Stages {
+            load: |block: Option<Result<Block, _>>, spare: &mut _| {
+                block.map(|block| block?.load(mem::take(spare))).transpose()
             },
-        )?;
-        Ok(totals)
+            join: |loaded: Result<_, plyforge_io::Error>| match (loaded, cutter.take()) {
+                (_, None) => Vec::new(),
+                (Ok(Some(block)), Some(mut going)) => {
+                    let Text { text, line_ends } = decoder.decode(block);
+                    let batches = going.push(text, line_ends);
+                    cutter = batches.iter().all(Result::is_ok).then_some(going);
+                    batches
+                }
+                (end, Some(ended)) => ended.finish(end.err().map(io::Error::other)),
+            },
+            work: |batches: Vec<Result<Batch, Error>>, spare: &mut _| {
+                let mut run = |mut batch| {
+                    let part = self.task.run(&mut batch, file);
+                    *spare = batch.into_buffer();
+                    part
+                };
+                batches.into_iter().map(|batch| batch.map(&mut run)).collect()
+            },
+            take: |parts: Vec<Result<ScannedPart, Error>>| {
+                parts.into_iter().try_for_each(|part| take(part?).then_some(()).ok_or(None))
+            },
+        };
+        in_order::map(self.threads, input.into_blocks().map(Some).chain([None]), stages).err()?
     }
 }
 
 impl Task {
-    fn run(self, batch: Batch, file: &str) -> ScannedPart {
+    fn run(self, batch: &mut Batch, file: &str) -> ScannedPart {
         let part = ScannedPart { file: file.to_owned(), ..ScannedPart::default() };
         match self {
             Self::Check => part.read(batch, (), |_, _, _| {}),
@@ -184,7 +213,7 @@ impl ScannedPart {
     /// Shows each game to `visitor` and, if it is sound, leaves the rest to `conclude`.
     fn read<V: Visitor>(
         mut self,
-        mut batch: Batch,
+        batch: &mut Batch,
         mut visitor: V,
         conclude: impl Fn(&V, &Record<'_>, &mut Self),
     ) -> Self {

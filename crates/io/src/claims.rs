@@ -99,7 +99,7 @@ impl Claims {
     /// A file that `flag` has the command write or add to. It is left as it is. Standard output
     /// and devices are anyone's.
     pub fn output(&mut self, flag: &str, path: &Path, kind: FileKind) -> Result<(), ClaimError> {
-        if path == "-" || is_device_or_pipe(path) {
+        if path.as_os_str() == "-" || is_device_or_pipe(path) {
             return Ok(());
         }
         let (flag, path) = (flag.to_owned(), path.to_owned());
@@ -143,7 +143,7 @@ fn is_same(one: &Path, output: &Path) -> bool {
 /// Only of a regular file: opening a pipe would wait for a writer, and all share a terminal.
 fn handle(path: &Path) -> Option<Handle> {
     let is_file = |stdin: &Handle| stdin.as_file().metadata().is_ok_and(|found| found.is_file());
-    if path == "-" {
+    if path.as_os_str() == "-" {
         return Handle::stdin().ok().filter(is_file);
     }
     path.is_file().then(|| Handle::from_path(path).ok())?

@@ -8,6 +8,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1251, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::backend;
 use crate::unpack::Bytes;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -16,8 +17,24 @@ const CONTROL_Z: u8 = 0x1a;
 /// The detector takes a word or two of Russian for Hebrew, and is too slow for a whole file.
 const SAMPLE_BYTES: Range<usize> = 48..1024;
 
-/// The same bytes, but UTF-8 in place of UTF-16.
-pub(crate) fn without_utf16(mut bytes: Bytes) -> io::Result<Bytes> {
+/// Clean UTF-8.
+#[derive(Debug)]
+pub struct Text {
+    /// Its lines end in `\n`.
+    pub text: String,
+    /// How many do.
+    pub line_ends: u64,
+}
+
+/// A block's text or, if that is not all UTF-8, its bytes.
+#[derive(Debug)]
+pub struct Loaded {
+    content: Result<Text, Vec<u8>>,
+    starts_file: bool,
+}
+
+/// The same bytes, but UTF-8 in place of UTF-16, and whether they were that.
+pub(crate) fn without_utf16(mut bytes: Bytes) -> io::Result<(Bytes, bool)> {
     let mut start = Vec::new();
     bytes.by_ref().take(256).read_to_end(&mut start)?;
     // With no byte order mark, it shows in the zero beside each ASCII character.
@@ -26,9 +43,12 @@ pub(crate) fn without_utf16(mut bytes: Bytes) -> io::Result<Bytes> {
         start.chunks_exact(2).filter(is_ascii).count() > 1 + start.len() / 4
     };
     let unmarked = [UTF_16BE, UTF_16LE].into_iter().zip(0..).find(|&(_, side)| has_zeros(side));
-    let mut builder = DecodeReaderBytesBuilder::new();
-    builder.encoding(unmarked.map(|(encoding, _)| encoding)).utf8_passthru(true);
-    Ok(Box::new(builder.build(Cursor::new(start).chain(bytes))))
+    let found = Encoding::for_bom(&start).or(unmarked).map(|(encoding, _)| encoding);
+    let bytes = Cursor::new(start).chain(bytes);
+    Ok(match found.filter(|&encoding| encoding != UTF_8) {
+        None => (Box::new(bytes), false),
+        utf16 => (Box::new(DecodeReaderBytesBuilder::new().encoding(utf16).build(bytes)), true),
+    })
 }
 
 /// Real text files hold a few control characters, and some end each line with a NUL.
@@ -39,41 +59,52 @@ pub(crate) fn is_binary(start: &[u8]) -> bool {
     controls > 1 + start.len() / 50 || count(|&&byte| byte == 0) > 1 + start.len() / 3
 }
 
+impl Loaded {
+    pub(crate) fn new(bytes: Vec<u8>, starts_file: bool) -> Self {
+        let content = backend::plain(bytes).or_else(|bytes| match utf8(&bytes) {
+            Some(text) => Ok(clean(&text)),
+            None => Err(bytes),
+        });
+        Self { content, starts_file }
+    }
+}
+
 /// Decodes UTF-8, and each line that is not UTF-8 from a code page, since joined files mix them.
 ///
 /// Chess files are nearly all ASCII, which leaves a detector too little to tell one Latin code page
 /// from another. So accented Latin is Windows-1252, and only other alphabets are detected.
-#[derive(Default)]
-pub(crate) struct Decoder {
+#[derive(Debug, Default)]
+pub struct Decoder {
     /// Distinct words in another alphabet.
     sample: Vec<u8>,
     alphabet: Option<&'static Encoding>,
-    follows_return: bool,
     is_inside_line: bool,
 }
 
 impl Decoder {
-    /// Appends the text of `block`, which must not end inside a character.
-    pub(crate) fn decode(&mut self, block: &[u8], text: &mut String) {
-        if let Some(block) = utf8(block) {
-            return self.push(&block, text);
+    /// The text of the block that follows the last.
+    pub fn decode(&mut self, block: Loaded) -> Text {
+        let lacks_line_end = block.starts_file && std::mem::take(self).is_inside_line;
+        let mut done = block.content.unwrap_or_else(|bytes| clean(&self.decode_mixed(&bytes)));
+        if lacks_line_end {
+            done.text.insert(0, '\n');
+            done.line_ends += 1;
         }
-        let lines: Vec<_> = lines_not_in_utf8(block).collect();
-        self.detect(lines.iter().flat_map(|line| words(&block[line.clone()])));
-        let mut done = 0;
-        for line in lines {
-            self.push(&utf8(&block[done..line.start]).unwrap_or_default(), text);
-            done = line.end;
-            self.decode_line(&block[line], text);
-        }
-        self.push(&utf8(&block[done..]).unwrap_or_default(), text);
+        self.is_inside_line =
+            done.text.bytes().last().map_or(self.is_inside_line, |it| it != b'\n');
+        done
     }
 
-    /// Ends the last line, so that another file can follow.
-    pub(crate) fn end_line(&self, text: &mut String) {
-        if self.is_inside_line {
-            text.push('\n');
+    fn decode_mixed(&mut self, block: &[u8]) -> String {
+        let lines: Vec<_> = lines_not_in_utf8(block).collect();
+        self.detect(lines.iter().flat_map(|line| words(&block[line.clone()])));
+        let (mut text, mut done) = (String::with_capacity(block.len()), 0);
+        for line in lines {
+            text += &utf8(&block[done..line.start]).unwrap_or_default();
+            done = line.end;
+            self.decode_line(&block[line], &mut text);
         }
+        text + &utf8(&block[done..]).unwrap_or_default()
     }
 
     fn detect<'a>(&mut self, words: impl Iterator<Item = &'a [u8]>) {
@@ -95,60 +126,53 @@ impl Decoder {
         }
     }
 
-    fn decode_line(&mut self, line: &[u8], text: &mut String) {
+    fn decode_line(&self, line: &[u8], text: &mut String) {
         let code_page = match self.alphabet {
             Some(alphabet)
                 if !alphabet.is_single_byte() || words(line).any(is_another_alphabet) =>
             {
-                return self.push(&alphabet.decode_without_bom_handling(line).0, text);
+                return text.push_str(&alphabet.decode_without_bom_handling(line).0);
             }
             Some(alphabet) if !words(line).any(is_accented_latin) => alphabet,
             _ => WINDOWS_1252,
         };
         for chunk in line.utf8_chunks() {
-            self.push(chunk.valid(), text);
-            self.push(&code_page.decode_without_bom_handling(chunk.invalid()).0, text);
-        }
-    }
-
-    /// Unifies line ends, and drops what only marks the start or the end of something.
-    fn push(&mut self, piece: &str, text: &mut String) {
-        if memchr::memchr(BYTE_ORDER_MARK.as_bytes()[0], piece.as_bytes()).is_some() {
-            piece.split(BYTE_ORDER_MARK).for_each(|part| self.push_unmarked(part, text));
-        } else {
-            self.push_unmarked(piece, text);
-        }
-    }
-
-    fn push_unmarked(&mut self, piece: &str, text: &mut String) {
-        let mut start = 0;
-        for at in memchr::memchr3_iter(b'\r', 0, CONTROL_Z, piece.as_bytes()) {
-            self.push_plain(&piece[start..at], text);
-            if piece.as_bytes()[at] == b'\r' {
-                text.push('\n');
-                (self.follows_return, self.is_inside_line) = (true, false);
-            }
-            start = at + 1;
-        }
-        self.push_plain(&piece[start..], text);
-    }
-
-    fn push_plain(&mut self, piece: &str, text: &mut String) {
-        if !piece.is_empty() {
-            let ends_pair = self.follows_return && piece.starts_with('\n');
-            text.push_str(&piece[usize::from(ends_pair)..]);
-            (self.follows_return, self.is_inside_line) = (false, !piece.ends_with('\n'));
+            text.push_str(chunk.valid());
+            text.push_str(&code_page.decode_without_bom_handling(chunk.invalid()).0);
         }
     }
 }
 
-/// How much of a block to decode before more is read: whole lines, or else whole characters.
+/// Unifies line ends, and drops what only marks the start or the end of something.
+fn clean(piece: &str) -> Text {
+    let may_have_mark = memchr::memchr(BYTE_ORDER_MARK.as_bytes()[0], piece.as_bytes()).is_some();
+    let piece =
+        if may_have_mark { Cow::Owned(piece.replace(BYTE_ORDER_MARK, "")) } else { piece.into() };
+    let (mut text, mut start, mut follows_return) = (String::with_capacity(piece.len()), 0, false);
+    let marks = memchr::memchr3_iter(b'\r', 0, CONTROL_Z, piece.as_bytes());
+    for at in marks.chain([piece.len()]) {
+        let part = &piece[start..at];
+        text.push_str(part.strip_prefix('\n').filter(|_| follows_return).unwrap_or(part));
+        follows_return &= part.is_empty();
+        if piece[at..].starts_with('\r') {
+            text.push('\n');
+            follows_return = true;
+        }
+        start = at + 1;
+    }
+    let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64;
+    Text { text, line_ends }
+}
+
+/// How much of a block to decode before more is read: whole lines, or else whole characters. A
+/// last `\r` waits for its `\n`.
 pub(crate) fn whole_lines(block: &[u8]) -> usize {
-    let line_end = memchr::memrchr2(b'\n', b'\r', block);
-    let word_end = || block.iter().rposition(|&byte| byte < b'0');
+    let line_end = memchr::memrchr(b'\n', block);
+    let line_end = line_end.or_else(|| memchr::memrchr(b'\r', block)?.checked_sub(1));
+    let word_end = || block.iter().rposition(|byte| (b' '..b'0').contains(byte));
     let last_character = || block.iter().rposition(|byte| !(0x80..0xc0).contains(byte));
     let end = line_end.or_else(word_end).map(|at| at + 1).or_else(last_character);
-    end.filter(|&end| end > 0).unwrap_or(block.len())
+    end.unwrap_or(block.len())
 }
 
 /// The library's check is quicker than the standard one.

@@ -2,11 +2,8 @@ use std::fmt;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use crate::decode::{self, Decoder};
-use crate::unpack::{Bytes, Package, Stored};
-use crate::{Cause, Error, Progress};
-
-const BLOCK: usize = 64 << 10;
+use crate::unpack::{Package, Stored};
+use crate::{Blocks, Cause, Decoder, Error, Progress};
 
 /// The whole text of a file, unless it expands to more than `limit` bytes.
 pub fn read_text(path: impl AsRef<Path>, limit: u64) -> Result<String, Error> {
@@ -32,17 +29,11 @@ pub fn display_name(path: impl AsRef<Path>) -> String {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Input {
-    name: String,
-    package: Package,
-    /// The file of the package that is being read.
-    file: Option<(Bytes, Decoder)>,
-    /// Bytes that are not yet decoded.
-    block: Vec<u8>,
+    blocks: Blocks,
+    decoder: Decoder,
+    /// That of the latest block.
     text: String,
     consumed: usize,
-    expanded: u64,
-    limit: u64,
-    finished: bool,
 }
 
 impl Input {
@@ -66,43 +57,44 @@ impl Input {
 
     /// Makes reading fail once the file has expanded to more than `bytes`.
     #[must_use]
-    pub fn limit(self, bytes: u64) -> Self {
-        Self { limit: bytes, ..self }
+    pub fn limit(mut self, bytes: u64) -> Self {
+        self.blocks.limit = bytes;
+        self
     }
 
     /// What messages call it.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.blocks.name
     }
 
     /// A handle that follows the reading.
     pub fn progress(&self) -> Progress {
-        self.package.progress()
+        self.blocks.package.progress()
     }
 
     /// All the text that is left.
     pub fn into_text(mut self) -> Result<String, Error> {
         let mut whole = String::from_utf8_lossy(self.unread()).into_owned();
-        while !self.finished {
-            self.advance()?;
+        while self.advance()? {
             whole.push_str(&self.text);
         }
         Ok(whole)
+    }
+
+    /// The blocks that have not been begun. Each is to be [loaded](crate::Block::load), on any
+    /// thread, and then given to one [`Decoder`], in order.
+    pub fn into_blocks(self) -> Blocks {
+        self.blocks
     }
 
     fn new(name: String, stored: Result<Stored, Cause>) -> Result<Self, Error> {
         match stored.and_then(Package::open) {
             Err(cause) => Err(Error { name, cause }),
             Ok(package) => Ok(Self {
-                name,
-                package,
-                file: None,
-                block: Vec::with_capacity(BLOCK),
+                blocks: Blocks::new(name.into(), package),
+                decoder: Decoder::default(),
                 text: String::new(),
                 consumed: 0,
-                expanded: 0,
-                limit: u64::MAX,
-                finished: false,
             }),
         }
     }
@@ -111,53 +103,19 @@ impl Input {
         &self.text.as_bytes()[self.consumed..]
     }
 
-    /// Replaces `text` with that of the next block.
-    fn advance(&mut self) -> Result<(), Error> {
-        self.text.clear();
+    /// Replaces `text` with that of the next block, if there is one.
+    fn advance(&mut self) -> Result<bool, Error> {
+        let Some(block) = self.blocks.next() else { return Ok(false) };
         self.consumed = 0;
-        self.decode_block().map_err(|cause| Error { name: self.name.clone(), cause })
-    }
-
-    fn decode_block(&mut self) -> Result<(), Cause> {
-        let is_first = self.file.is_none();
-        let (mut bytes, mut decoder) = match self.file.take() {
-            Some(file) => file,
-            None => (self.next_file()?, Decoder::default()),
-        };
-        let room = BLOCK - self.block.len();
-        let read = bytes.by_ref().take(room as u64).read_to_end(&mut self.block);
-        self.expanded += read.map_err(|error| self.package.blame(error))? as u64;
-        if self.expanded > self.limit {
-            return Err(Cause::TooLarge(self.limit));
-        }
-        if is_first && decode::is_binary(&self.block) {
-            return Err(Cause::Binary);
-        }
-        let is_last = self.block.len() < BLOCK;
-        let end = if is_last { self.block.len() } else { decode::whole_lines(&self.block) };
-        decoder.decode(&self.block[..end], &mut self.text);
-        self.block.drain(..end);
-        if !is_last {
-            self.file = Some((bytes, decoder));
-        } else if self.package.has_more() {
-            decoder.end_line(&mut self.text);
-        } else {
-            self.finished = true;
-        }
-        Ok(())
-    }
-
-    fn next_file(&mut self) -> Result<Bytes, Cause> {
-        let bytes = self.package.next_file(self.limit)?;
-        decode::without_utf16(bytes).map_err(|error| self.package.blame(error))
+        let spare = std::mem::take(&mut self.text).into_bytes();
+        self.text = self.decoder.decode(block?.load(spare)?).text;
+        Ok(true)
     }
 }
 
 impl BufRead for Input {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        while self.unread().is_empty() && !self.finished {
-            self.advance().map_err(io::Error::other)?;
-        }
+        while self.unread().is_empty() && self.advance().map_err(io::Error::other)? {}
         Ok(self.unread())
     }
 
@@ -176,7 +134,7 @@ impl Read for Input {
 
 impl fmt::Debug for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Input").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Input").field("name", &self.name()).finish_non_exhaustive()
     }
 }
 

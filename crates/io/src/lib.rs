@@ -13,6 +13,8 @@
 //! # Ok::<(), plyforge_io::Error>(())
 //! ```
 
+mod backend;
+mod blocks;
 mod claims;
 mod decode;
 mod draft;
@@ -21,7 +23,9 @@ mod input;
 mod unpack;
 mod whole;
 
+pub use blocks::{Block, Blocks};
 pub use claims::{ClaimError, Claims, FileKind};
+pub use decode::{Decoder, Loaded, Text};
 pub use draft::Draft;
 pub use error::{Cause, Error};
 pub use input::{Input, display_name, read_text};

@@ -44,6 +44,10 @@ impl Progress {
         self.total
     }
 
+    pub(crate) fn advance(&self, bytes: usize) {
+        self.done.fetch_add(bytes as u64, Relaxed);
+    }
+
     fn watch<R>(&self, reader: R) -> Watched<R> {
         Watched { reader, done: Arc::clone(&self.done) }
     }
@@ -70,6 +74,8 @@ pub(crate) struct Package {
     progress: Progress,
     /// The name of its compression.
     format: Option<&'static str>,
+    /// Unless it is a stream.
+    file: Option<Arc<File>>,
     rest: Rest,
 }
 
@@ -111,15 +117,20 @@ impl Package {
                 (Some("zstd"), Rest::Single(Box::new(zstd::Decoder::new(bytes)?)))
             }
             [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => {
-                (Some("zip"), Rest::Zip(file.map_or(Stored::Stream(bytes), Stored::File)))
+                (Some("zip"), Rest::Zip(file.clone().map_or(Stored::Stream(bytes), Stored::File)))
             }
             _ => (None, Rest::Single(bytes)),
         };
-        Ok(Self { progress, format, rest })
+        Ok(Self { progress, format, file, rest })
     }
 
     pub(crate) fn progress(&self) -> Progress {
         self.progress.clone()
+    }
+
+    /// Its file, if any part of that can be read apart from the rest.
+    pub(crate) fn plain_file(&self) -> Option<Arc<File>> {
+        self.file.clone().filter(|_| self.format.is_none())
     }
 
     pub(crate) fn has_more(&self) -> bool {

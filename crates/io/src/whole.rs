@@ -44,7 +44,7 @@ pub fn replace(
         write(&mut file).and_then(|()| file.flush())
     };
     if is_device_or_pipe(path) {
-        return fill(&File::create(path)?);
+        return fill(&File::options().write(true).open(path)?);
     }
     let draft = Draft::of(path)?;
     fill(draft.file())?;
@@ -65,5 +65,6 @@ pub fn check_replaceable(path: &Path) -> io::Result<()> {
 }
 
 pub(crate) fn is_device_or_pipe(path: &Path) -> bool {
-    path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+    let is_null_device = cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul");
+    is_null_device || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }

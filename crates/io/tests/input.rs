@@ -74,15 +74,20 @@ fn line_ends_become_line_feeds_and_stray_bytes_go() {
 
 #[test]
 fn characters_and_line_ends_may_straddle_blocks() {
-    for shift in 0..8 {
-        let text = "x".repeat(65_530 + shift) + "𝄞\n€\n";
-        let saved = text.replace('\n', "\r\n");
-        assert_eq!(read(&saved).unwrap(), text);
-        assert_eq!(read(utf16(&saved, u16::to_le_bytes)).unwrap(), text);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (shift, line_end) in (0..12).zip(["\r\n", "\r\n", "\r", "\n"].into_iter().cycle()) {
+        let text = "x".repeat((256 << 10) - 10 + shift) + "𝄞\n€\n";
+        let saved = text.replace('\n', line_end);
+        assert!(read(&saved).unwrap() == text);
 
         let mut streamed = String::new();
         open(&saved).unwrap().read_to_string(&mut streamed).unwrap();
-        assert_eq!(streamed, text);
+        assert!(streamed == text);
+
+        for bytes in [utf16(&saved, u16::to_le_bytes), saved.into()] {
+            std::fs::write(&file, bytes).unwrap();
+            assert!(read_text(&file, u64::MAX).unwrap() == text);
+        }
     }
 }
 

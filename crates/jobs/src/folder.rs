@@ -1,12 +1,13 @@
 //! Where each file of a job is, and how it gets there.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use plyforge_io::Draft;
+use plyforge_system::{Flock, flock};
 
 use crate::seal::MAX_FILE_BYTES;
 use crate::watch::pause;
@@ -102,14 +103,15 @@ impl Folder {
     ///
     /// A second run would only waste time, so a folder that cannot be locked is used unlocked.
     pub(crate) fn lock(&self, watch: &dyn Watch) -> Result<Option<File>, Error> {
-        let file = File::options().create(true).append(true).open(self.path.join("lock"));
+        let file =
+            File::options().create(true).read(true).append(true).open(self.path.join("lock"));
         let Ok(file) = file else { return Ok(None) };
         // A run that was killed a moment ago may still be giving back its memory.
         for _ in 0..40 {
-            match file.try_lock() {
+            match flock(&file, Flock::TryExclusive) {
                 Ok(()) => return Ok(Some(file)),
-                Err(TryLockError::Error(_)) => return Ok(None),
-                Err(TryLockError::WouldBlock) => pause(Duration::from_millis(50), watch)?,
+                Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Ok(None),
+                Err(_) => pause(Duration::from_millis(50), watch)?,
             }
         }
         Err(Error::Busy(self.path.clone()))

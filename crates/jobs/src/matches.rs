@@ -1,16 +1,13 @@
 //! A match as a job. Each unit is a batch of opening pairs.
 
-use std::fs::File;
-use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use plyforge_tournament::{
     GameRecord, GameSummary, MatchConfig, MatchResult, Openings, Runner, Standings, deliver,
 };
-use plyforge_uci::Identity;
+use plyforge_uci::{Identity, sha256};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::version_1::CommandLine;
 use crate::{Error, Finished, Ledger, MAX_UNITS, Maker, Resources, Split, Stop, Work, Worker};
@@ -191,8 +188,5 @@ impl Batches {
 }
 
 fn checksum(path: PathBuf) -> Result<(PathBuf, String), Error> {
-    let mut hasher = Sha256::new();
-    let read = File::open(&path).and_then(|mut file| io::copy(&mut file, &mut hasher));
-    read.map_err(Error::reading(&path))?;
-    Ok((path, format!("{:x}", hasher.finalize())))
+    sha256(&path).map_err(Error::reading(&path)).map(|digest| (path, digest))
 }

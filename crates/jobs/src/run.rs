@@ -127,9 +127,8 @@ impl<W: Work> Ledger<'_, W> {
             let (stored, needs, mut has_told) = (job.unit(unit)?, job.work().needs(unit), false);
             while !stop() {
                 let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
-                if let summed = ledger.summed
-                    && summed < needs
-                {
+                let summed = ledger.summed;
+                if summed < needs {
                     ledger.refresh(summed..needs)?;
                 }
                 if ledger.summed >= needs || ledger.is_decided() {

@@ -185,7 +185,10 @@ impl<'r, 'a, W: Work> Supervisor<'r, 'a, W> {
     /// Takes back what the tasks that have left the queue did not finish.
     fn settle(&mut self, queue: &[Queued]) {
         let queued: HashSet<_> = queue.iter().map(|task| task.id).collect();
-        for (task, units) in self.flying.extract_if(.., |task, _| !queued.contains(task)) {
+        let (flying, landed): (BTreeMap<_, _>, _) =
+            std::mem::take(&mut self.flying).into_iter().partition(|it| queued.contains(&it.0));
+        self.flying = flying;
+        for (task, units) in landed {
             let missing: Vec<_> =
                 units.clone().filter(|&unit| !self.run.ledger.has(unit)).collect();
             if missing.is_empty() {

@@ -2,7 +2,8 @@
 
 #![expect(unsafe_code)]
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(avx512)]
+#[clippy::msrv = "1.89"]
 mod avx512;
 
 use std::mem::MaybeUninit;
@@ -23,7 +24,7 @@ pub(crate) fn list(position: &Position, selection: Selection) -> MoveList {
 #[inline(never)]
 fn fill(position: &Position, selection: Selection, list: &mut MaybeUninit<MoveList>) {
     let list = list.write(MoveList::new());
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(avx512)]
     if crate::Backend::Avx512.is_available() {
         // SAFETY: the CPU has the instructions, and `write` fills as many slots as it says.
         return unsafe { list.overwrite(|slots| avx512::write(position, selection, slots)) };

@@ -1,6 +1,6 @@
-use std::fmt;
 use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
+use std::{fmt, slice};
 
 use crate::Move;
 
@@ -79,7 +79,7 @@ impl Deref for MoveList {
     #[inline]
     fn deref(&self) -> &[Move] {
         // SAFETY: the first `len` moves have been written.
-        unsafe { self.moves[..self.len].assume_init_ref() }
+        unsafe { slice::from_raw_parts(self.moves.as_ptr().cast(), self.len) }
     }
 }
 
@@ -88,7 +88,7 @@ impl DerefMut for MoveList {
     #[inline]
     fn deref_mut(&mut self) -> &mut [Move] {
         // SAFETY: the first `len` moves have been written.
-        unsafe { self.moves[..self.len].assume_init_mut() }
+        unsafe { slice::from_raw_parts_mut(self.moves.as_mut_ptr().cast(), self.len) }
     }
 }
 
@@ -100,7 +100,7 @@ impl fmt::Debug for MoveList {
 
 impl<'a> IntoIterator for &'a MoveList {
     type Item = &'a Move;
-    type IntoIter = std::slice::Iter<'a, Move>;
+    type IntoIter = slice::Iter<'a, Move>;
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {

@@ -55,7 +55,7 @@ impl MoveSet {
     /// Moves that each add `offset` to a square's index.
     #[inline]
     pub(crate) fn by_offset(tag: Tag, offset: i8, targets: Bitboard) -> Self {
-        let base = tag.bits().wrapping_sub_signed(offset.into());
+        let base = tag.bits().wrapping_add_signed(-i16::from(offset));
         Self { targets, base, stride: (1 << 6) + 1 }
     }
 

@@ -39,7 +39,7 @@ impl Position {
     /// Plays steps until [`Self::find_step`] would find none, and returns how many it played.
     ///
     /// Only the board is kept up along the way, which halves the cost of a long run.
-    #[inline]
+    #[inline(always)]
     pub fn play_steps(&mut self, steps: impl IntoIterator<Item = Step>) -> usize {
         let before = *self;
         let (mut touched, mut clock) = (Bitboard::EMPTY, u64::from(self.halfmove_clock));

@@ -113,7 +113,11 @@ impl FenReader {
 
     /// Reads a text that holds a FEN and nothing else.
     pub fn read(self, text: &str) -> Result<ParsedFen, ReadFenError> {
-        self.check(&Fields::split(text).claim_rest())
+        // Most are exact, and need no mending.
+        match Position::from_fen(text, self.chess960) {
+            Ok(position) if !self.strict => Ok(ParsedFen { position, warnings: Vec::new() }),
+            _ => self.check(&Fields::split(text).claim_rest()),
+        }
     }
 
     /// Reads the FEN that starts a line, and returns the rest of the line too.

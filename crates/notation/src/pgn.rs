@@ -19,7 +19,9 @@
 //! # Ok::<(), plyforge_notation::pgn::Error>(())
 //! ```
 
+mod backend;
 mod batch;
+mod cutter;
 mod error;
 mod game;
 mod header;
@@ -34,6 +36,7 @@ mod words;
 mod writer;
 
 pub use batch::{Batch, Record, Settings};
+pub use cutter::Cutter;
 pub use error::{Error, IllegalMove, Problem, ProblemKind};
 pub use game::Game;
 pub use line::{Eval, Line, Node, Note};

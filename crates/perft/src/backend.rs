@@ -5,7 +5,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
+#[cfg(avx512)]
+#[clippy::msrv = "1.89"]
 mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -91,7 +92,7 @@ impl Cpu {
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
             // SAFETY: `new` has checked that this CPU has the instructions.
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(avx512)]
             Backend::Avx512 => unsafe { avx512::run(kernel) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]

@@ -4,7 +4,7 @@ use crate::{Backend, MAX_DEPTH};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// This CPU lacks the instructions of the back end that was asked for.
+    /// This CPU, or a build by Rust 1.88, lacks the instructions of the back end that was asked for.
     #[error("this CPU cannot run the {0} back end; the fastest that it runs is {best}", best = Backend::best())]
     BackendUnavailable(Backend),
     /// The depth is above [`MAX_DEPTH`].

@@ -1,12 +1,13 @@
 //! Running the user's build.
 
 use std::collections::VecDeque;
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 use std::{mem, thread};
 
-use plyforge_system::{MERGE_OUTPUT, Pipes};
+use plyforge_system::{Pipes, command_in};
 
 use crate::Error;
 use crate::cache::{Cache, Key, Slot};
@@ -114,7 +115,13 @@ impl Builder {
     }
 
     fn binary_from_top(&self) -> PathBuf {
-        self.repository.prefix.join(&self.subfolder).join(&self.binary)
+        let mut binary = self.repository.prefix.join(&self.subfolder).join(&self.binary);
+        // On Windows, `make EXE=engine` makes `engine.exe`, and nothing else could be run.
+        let ending = binary.extension().unwrap_or_default().to_ascii_lowercase();
+        if !["exe", "bat", "cmd"].iter().any(|&runnable| ending == runnable) {
+            binary.as_mut_os_string().push(EXE_SUFFIX);
+        }
+        binary
     }
 
     fn copies_from_top(&self) -> impl Iterator<Item = PathBuf> {
@@ -195,9 +202,7 @@ impl Builder {
     }
 
     fn run(&self, folder: &Path, mut on_line: impl FnMut(&str)) -> Result<ExitStatus, Error> {
-        let mut words = MERGE_OUTPUT.iter().copied().chain(self.command.iter().map(String::as_str));
-        let mut command = Command::new(words.next().unwrap_or_default());
-        command.args(words).current_dir(folder);
+        let mut command = command_in(folder, &self.command);
         for variable in LOCATING_VARIABLES {
             command.env_remove(variable);
         }

@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::SystemTime;
 use std::{env, io};
 
+use plyforge_system::{Flock, flock};
 use same_file::Handle;
 use sha2::{Digest, Sha256};
 
@@ -83,7 +84,7 @@ impl Cache {
             let ours = lock.try_clone().and_then(Handle::from_file).ok();
             ours.is_some() && ours == Handle::from_path(folder.join(LOCK)).ok()
         };
-        if lock.try_lock_shared().is_ok()
+        if flock(&lock, Flock::TryShared).is_ok()
             && is_current(&lock)
             && folder.join(TREE).join(binary).is_file()
             && let Ok(inputs) = fs::read_to_string(folder.join(INPUTS))
@@ -93,8 +94,8 @@ impl Cache {
             mark.set_modified(SystemTime::now())?;
             return Ok(Slot { folder, lock, is_private: false, is_finished: true, cache });
         }
-        let _ = lock.unlock();
-        if lock.try_lock().is_ok() && is_current(&lock) {
+        let _ = flock(&lock, Flock::Unlock);
+        if flock(&lock, Flock::TryExclusive).is_ok() && is_current(&lock) {
             empty(&folder);
             return Ok(Slot { folder, lock, is_private: false, is_finished: false, cache });
         }
@@ -111,8 +112,8 @@ impl Cache {
         let mut total: u64 = slots.iter().flat_map(|(used, _)| used).map(|used| used.1).sum();
         for (used, folder) in slots {
             if (used.is_none() || total > self.max_bytes)
-                && let Ok(lock) = File::options().append(true).open(folder.join(LOCK))
-                && lock.try_lock().is_ok()
+                && let Ok(lock) = File::options().read(true).append(true).open(folder.join(LOCK))
+                && flock(&lock, Flock::TryExclusive).is_ok()
                 && last_use(&folder) == used
             {
                 remove(&folder);
@@ -130,7 +131,7 @@ impl Slot {
         let folder = tempfile::Builder::new().prefix(PREFIX).rand_bytes(32).tempdir_in(parent)?;
         let lock = open_lock(folder.path())?;
         // Only a cache is trimmed, so elsewhere the disk need not know of locks.
-        let _ = lock.lock();
+        let _ = flock(&lock, Flock::Exclusive);
         let (folder, cache) = (folder.keep(), cache.cloned());
         Ok(Self { folder, lock, is_private: true, is_finished: false, cache })
     }
@@ -147,8 +148,8 @@ impl Slot {
         fs::write(self.folder.join(INPUTS), inputs.join("\n"))?;
         fs::write(self.folder.join(SIZE), bytes_in(&self.tree()).to_string())?;
         self.is_finished = true;
-        self.lock.unlock()?;
-        self.lock.lock_shared()
+        flock(&self.lock, Flock::Unlock)?;
+        flock(&self.lock, Flock::Shared)
     }
 }
 
@@ -157,7 +158,7 @@ impl Drop for Slot {
         if !self.is_finished {
             remove(&self.folder);
         }
-        let _ = self.lock.unlock();
+        let _ = flock(&self.lock, Flock::Unlock);
         self.cache.iter().for_each(Cache::trim);
     }
 }

@@ -140,6 +140,7 @@ fn copy_file(from: &Path, to: &Path, found: &fs::Metadata) -> io::Result<()> {
     }
     fs::copy(from, to)?;
     // With its old date, `make` does not take a stale product for a fresh one.
-    let _ = found.modified().and_then(|date| File::open(to)?.set_modified(date));
+    let copy = File::options().read(true).write(cfg!(windows)).open(to);
+    let _ = copy.and_then(|copy| copy.set_modified(found.modified()?));
     Ok(())
 }

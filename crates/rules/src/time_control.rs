@@ -141,10 +141,10 @@ impl TimeControl {
             Kind::Periods(periods) => time_for(periods, MOVES),
         };
         Some(match time {
-            _ if time < Duration::from_mins(3) => Speed::Bullet,
-            _ if time <= Duration::from_mins(10) => Speed::Blitz,
-            _ if time < Duration::from_hours(1) => Speed::Rapid,
-            _ if time < Duration::from_hours(24) => Speed::Classical,
+            _ if time < Duration::from_secs(3 * 60) => Speed::Bullet,
+            _ if time <= Duration::from_secs(10 * 60) => Speed::Blitz,
+            _ if time < Duration::from_secs(3600) => Speed::Rapid,
+            _ if time < Duration::from_secs(24 * 3600) => Speed::Classical,
             _ => Speed::Correspondence,
         })
     }
@@ -198,7 +198,7 @@ impl Speed {
     /// The time that the opponent gains by a wrong claim or a first illegal move (Articles 7.5.5
     /// and 9.5.3, and Appendix A.3).
     pub fn penalty(self) -> Duration {
-        Duration::from_mins(if self <= Self::Rapid { 1 } else { 2 })
+        Duration::from_secs(if self <= Self::Rapid { 60 } else { 120 })
     }
 }
 
@@ -248,9 +248,9 @@ pub struct ParseTimeControlError {
 const UNITS: [(&[&str], Duration); 5] = [
     (&["ms"], Duration::from_millis(1)),
     (&["s", "sec", "secs", "second", "seconds"], Duration::from_secs(1)),
-    (&["m", "min", "mins", "minute", "minutes"], Duration::from_mins(1)),
-    (&["h", "hour", "hours"], Duration::from_hours(1)),
-    (&["day", "days"], Duration::from_hours(24)),
+    (&["m", "min", "mins", "minute", "minutes"], Duration::from_secs(60)),
+    (&["h", "hour", "hours"], Duration::from_secs(3600)),
+    (&["day", "days"], Duration::from_secs(24 * 3600)),
 ];
 
 /// Words that may follow an increment, in this order, and change nothing.
@@ -360,7 +360,7 @@ impl<'a> Reader<'a> {
     fn base_time(&mut self, moves: u32) -> Result<Duration, ParseTimeControlError> {
         let mut ahead = *self;
         if self.is_flag
-            && let Some(minutes) = scale(ahead.number(), Duration::from_mins(1))
+            && let Some(minutes) = scale(ahead.number(), Duration::from_secs(60))
             && ahead.take(":")
             && let Some(seconds) = scale(ahead.number(), Duration::from_secs(1))
             && ahead.unit() == Duration::from_secs(1)
@@ -382,7 +382,7 @@ impl<'a> Reader<'a> {
     /// A flag's times are added to readings of a real clock, which must not overflow.
     fn checked(self, time: Option<Duration>) -> Result<Duration, ParseTimeControlError> {
         match time.ok_or_else(|| self.expected("a time"))? {
-            time if self.is_flag && time > Duration::from_hours(24 * 366) => {
+            time if self.is_flag && time > Duration::from_secs(366 * 86_400) => {
                 Err(self.expected("a year at most"))
             }
             time => Ok(time),

@@ -37,7 +37,7 @@ impl Searcher {
     /// Sets the number of threads: at least one, and at most two for each core. More would search
     /// no faster, and would keep the one that watches the clock from running.
     pub fn set_threads(&mut self, threads: usize) {
-        let threads = threads.min(2 * thread::available_parallelism().map_or(1, usize::from));
+        let threads = threads.min(2 * plyforge_system::cores());
         let blank = || ThreadData::new(&self.evaluation, self.backend);
         self.helpers.resize_with(threads.saturating_sub(1), blank);
     }

@@ -29,7 +29,7 @@ pub(crate) fn one_core(runners: &Pair<Runner>) -> Option<OneCore> {
 /// As [`one_core`], and moves the programs' code. With new processes too, the luck of memory layout
 /// is then noise between rounds, and not a bias of them all.
 pub(crate) fn new_round(runners: &Pair<Runner>, round: usize) -> Option<OneCore> {
-    let programs = runners.as_ref().into_iter().flat_map(|runner| runner.launch.executable());
+    let programs = runners.as_ref().into_iter().flat_map(|runner| runner.launch.locate());
     plyforge_system::shuffle_code(&programs.collect::<Vec<_>>(), round as u64);
     one_core(runners)
 }

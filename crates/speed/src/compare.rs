@@ -1,14 +1,10 @@
 //! Two engines side by side: whether the search changed, and how its speed did.
 
-use std::fs::File;
-use std::io;
 use std::time::{Duration, Instant};
 
 use plyforge_stats::Ratio;
-use plyforge_uci::Launch;
 use plyforge_uci::perft::Protocol;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use crate::calibration::Calibration;
 use crate::differential::{Growth, differential};
@@ -155,7 +151,7 @@ pub fn compare(
         Err(Error::IllegalMove(illegal)) => (None, Some(illegal)),
         measured => (measured?, None),
     };
-    let are_identical = are_identical(&runners.base.launch, &runners.new.launch);
+    let are_identical = runners.base.launch.is_same_as(&runners.new.launch);
     let (grown, time) = (None, start.elapsed());
     let mut found =
         Comparison { settings, are_identical, perft, illegal_move, measurement, grown, time };
@@ -305,15 +301,4 @@ impl Signatures {
 
 fn nodes(turns: &[Turn]) -> u64 {
     signature(turns.iter().map(|turn| turn.nodes))
-}
-
-fn are_identical(one: &Launch, other: &Launch) -> bool {
-    let digest = |launch: &Launch| {
-        let mut hasher = Sha256::new();
-        io::copy(&mut File::open(launch.executable()?).ok()?, &mut hasher).ok()?;
-        Some(hasher.finalize())
-    };
-    one.arguments() == other.arguments()
-        && one.options() == other.options()
-        && digest(one).is_some_and(|first| Some(first) == digest(other))
 }

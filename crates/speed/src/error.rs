@@ -40,6 +40,8 @@ pub enum Error {
         .0.as_ref().map(|fault| format!("; of the last that does not, {fault}")).unwrap_or_default()
     )]
     TooFewCommits(Option<String>),
+    #[error("this needs {}, and so Linux; `compare` and `bench` can time an engine here", .0.name())]
+    NeedsLinux(Tool),
     #[error("{} is not installed; on Debian, run `apt-get install {}`", .0.name(), .0.package())]
     ToolMissing(Tool),
     #[error("{} is not allowed to run here; {}{}", .0.name(), .0.permit(), .1)]

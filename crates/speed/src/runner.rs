@@ -101,6 +101,9 @@ impl Runner {
     /// The same engine under `tool`. The tool is first tried on nothing, so that its failures are
     /// not taken for the engine's.
     pub(crate) fn under(&self, tool: Tool, args: &[&str]) -> Result<Self, Error> {
+        if !cfg!(target_os = "linux") {
+            return Err(Error::NeedsLinux(tool));
+        }
         let trial = Launch::new("/bin/sh").args(["-c", ":"]).under(tool.name(), args);
         let deadline = Instant::now() + self.timeout;
         let ran =

@@ -1,6 +1,6 @@
 use std::f64::consts::SQRT_2;
 
-use statrs::function::erf::erfc;
+use libm::erfc;
 
 use crate::Counts;
 use crate::scale::{NELO_PER_DEVIATION, Z_95, elo_of_score};

@@ -178,7 +178,7 @@ fn find_files(
     files: &mut Vec<PathBuf>,
     folders: &mut HashSet<PathBuf>,
 ) -> Result<(), Error> {
-    if path == "-" || !path.is_dir() {
+    if path.as_os_str() == "-" || !path.is_dir() {
         files.push(path.to_owned());
     } else if folders.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
         let list = || path.read_dir()?.collect::<io::Result<Vec<_>>>();

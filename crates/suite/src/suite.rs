@@ -61,7 +61,9 @@ impl Suite {
 }
 
 macro_rules! embed {
-    ($($file:literal),* $(,)?) => { &[$(($file, include_str!(concat!("../", $file)))),*] };
+    ($($file:literal),* $(,)?) => {
+        &[$(($file, include_str!(concat!("../", env!("SUITES_IN"), "/", $file)))),*]
+    };
 }
 
 const BUILT_IN: &[(&str, &str)] = embed![

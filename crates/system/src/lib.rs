@@ -1,17 +1,17 @@
 //! All that Plyforge does differently from one operating system to another.
 //!
-//! `unix` and `linux` each have a twin with the same items, which does what the standard library
-//! allows.
+//! `unix` and `windows` have the same items. So have `linux` and `not_linux`, which does without.
 
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(not(target_os = "linux"))]
 mod not_linux;
-#[cfg(not(unix))]
-mod not_unix;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
+use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
@@ -21,13 +21,14 @@ use memmap2::MmapMut;
 pub use memmap2::MmapRaw;
 #[cfg(not(target_os = "linux"))]
 use not_linux as kernel;
-#[cfg(not(unix))]
-use not_unix as family;
 #[cfg(unix)]
 use unix as family;
+#[cfg(windows)]
+use windows as family;
 
 pub use self::family::{
-    FileStamp, MERGE_OUTPUT, Pipes, copy_link, path_from, raise_open_file_limit,
+    FileStamp, Pipes, command_in, copy_link, flock, path_from, quote_word, raise_open_file_limit,
+    split_words,
 };
 pub use self::kernel::{
     CpuClock, OneCore, core_is_shared, cpu_features, cpu_name, files_in_use,
@@ -66,6 +67,48 @@ pub enum Usage {
     Read,
     /// It is mapped or open for writing.
     Written,
+}
+
+/// What [`flock`] does. A lock binds only those who ask for it, and ends with its process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flock {
+    /// Takes the only lock, or fails with [`io::ErrorKind::WouldBlock`].
+    TryExclusive,
+    /// Takes one of many, or fails likewise.
+    TryShared,
+    /// Waits for the only lock.
+    Exclusive,
+    /// Waits for one of many.
+    Shared,
+    /// Gives ours back.
+    Unlock,
+}
+
+/// `length` bytes from `offset` on, or as many as the file has. Any number of threads may call it.
+pub fn read_at(file: &File, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    read_into(&mut bytes, file, offset, length).map(|()| bytes)
+}
+
+/// As [`read_at`], over what `bytes` holds, so that its memory need not be cleared.
+pub fn read_into(bytes: &mut Vec<u8>, file: &File, offset: u64, length: u64) -> io::Result<()> {
+    let (mut filled, length) = (0, length.try_into().unwrap_or(usize::MAX));
+    while filled < length {
+        bytes.resize(length.min(filled + (1 << 20)), 0);
+        match family::read_once(file, &mut bytes[filled..], offset + filled as u64) {
+            Ok(0) => break,
+            Ok(count) => filled += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    bytes.truncate(filled);
+    Ok(())
+}
+
+/// How many threads can run at once.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// So many MiB of zeroes for a hash table. They cost nothing until they are touched.

@@ -36,7 +36,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut puppet =
         Puppet { settings, position: Position::START, ply: 0, searches: 0, is_pondering: false };
     let lock = puppet.setting("lock").map(File::create).transpose()?;
-    lock.iter().try_for_each(File::lock_shared)?;
+    lock.iter()
+        .try_for_each(|file| plyforge_system::flock(file, plyforge_system::Flock::Shared))?;
     for line in io::stdin().lines() {
         match Command::parse(&line?)? {
             Some(Command::Quit) => break,

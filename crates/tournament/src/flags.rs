@@ -35,7 +35,7 @@ use self::words::{Value, Words, is_flag, unknown_key};
 use crate::journal::is_journal;
 use crate::{
     Anchor, Detail, DrawRule, EngineConfig, Error, LinePattern, LogFile, LogLevel, MatchConfig,
-    Notation, OpeningFormat, OutputFile, Policy, cores,
+    Notation, OpeningFormat, OutputFile, Policy,
 };
 
 /// A command line of `plyforge match`.
@@ -451,7 +451,7 @@ impl Flags {
         })?;
         self.change(|config| {
             config.format.rounds = 25_000;
-            config.concurrency = cores().saturating_sub(2).max(1);
+            config.concurrency = plyforge_system::cores().saturating_sub(2).max(1);
             (config.recovers, config.reporting.is_cutechess) = (true, true);
             config.adjudication.draw = Some(DrawRule { move_number: 30, move_count: 8, score: 8 });
         });

@@ -57,7 +57,3 @@ pub use schedule::{Fixture, Format, Policy, Schedule};
 pub use score::Score;
 pub use session::{Match, MatchLog, Session, advice, warnings};
 pub use standings::Standings;
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}

@@ -5,9 +5,10 @@
 //! so a file that has been swapped for another comes to no harm.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use plyforge_system::read_at;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, GameRecord, MatchConfig};
@@ -186,12 +187,4 @@ pub fn deliver<E: From<Error>>(
     }
     outputs.sync()?;
     Ok(save(&Receipt { is_complete: true, ..progress })?)
-}
-
-/// Up to `length` bytes from `start`.
-pub(crate) fn read_at(mut file: &File, start: u64, length: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(start))?;
-    file.take(length).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -39,10 +39,8 @@ impl Player {
         }
     }
 
-    /// An engine that has died meanwhile is no error here: it loses the game that follows.
     pub(crate) fn set_options(&mut self, options: &[(String, String)]) -> Result<(), Error> {
-        let set = options.iter().try_for_each(|(name, value)| self.engine.set_option(name, value));
-        set.or_else(|error| if error.is_bad_input() { Err(error) } else { Ok(()) })
+        options.iter().try_for_each(|(name, value)| self.engine.set_option(name, value))
     }
 
     /// Whether it has no clock, one thread, and searches so short that waking up for them counts.

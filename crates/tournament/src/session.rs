@@ -16,7 +16,7 @@ use crate::flags::Saving;
 use crate::journal::{self, Destination, Header, Journal, Lock, SavedMatch};
 use crate::{
     BadLine, Ending, Error, Event, Fault, Flags, GameRecord, LogLevel, MatchConfig, MatchResult,
-    Notice, Openings, ResumeError, Runner, Standings, cores,
+    Notice, Openings, ResumeError, Runner, Standings,
 };
 
 /// A match that is ready to start: a new one, or one that goes on from its journal.
@@ -398,9 +398,15 @@ pub fn advice(config: &MatchConfig, openings: &Openings) -> Vec<Notice> {
     }
     let pinned = config.pinned_cores();
     if config.affinity.is_some() && pinned.is_none() {
-        notices.push(Notice::Warning("-use-affinity: no such core can be chosen here".into()));
+        let why = if cfg!(target_os = "linux") {
+            "no such core can be chosen here"
+        } else {
+            "it needs Linux, and is ignored"
+        };
+        notices.push(Notice::Warning(format!("-use-affinity: {why}")));
     }
-    let (games, cores) = (config.concurrency, pinned.map_or_else(cores, |cores| cores.len()));
+    let (games, cores) =
+        (config.concurrency, pinned.map_or_else(plyforge_system::cores, |cores| cores.len()));
     if games > cores && !config.forces_concurrency && config.engines.iter().any(|it| it.is_timed())
     {
         let plural = if cores == 1 { "" } else { "s" };
@@ -437,8 +443,12 @@ pub fn warnings(config: &MatchConfig, record: &GameRecord, replays: &mut usize) 
             .and_then(|()| journal::add_numbered(&path, replay.as_bytes()));
         match saved.as_ref().map(|path| path.to_string_lossy()) {
             Ok(path) => {
-                let path = shlex::try_quote(&path).unwrap_or(path.clone());
-                format!("{warning}\n  to replay it: (cat {path}; cat) | {}", config.launch(engine))
+                let (path, launch) = (plyforge_system::quote_word(&path), config.launch(engine));
+                if cfg!(windows) {
+                    format!("{warning}\n  to replay it: type {path} con | {launch}")
+                } else {
+                    format!("{warning}\n  to replay it: (cat {path}; cat) | {launch}")
+                }
             }
             Err(error) => format!("{warning}\n  cannot write {}: {error}", path.display()),
         }

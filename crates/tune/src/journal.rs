@@ -3,12 +3,13 @@
 //! The first line holds the [`Setup`], and each further one a pair of games. Values are not stored:
 //! they follow from the games.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use plyforge_io::{Draft, FileKind};
+use plyforge_system::{Flock, flock};
 use plyforge_tournament::GameSummary;
 use serde::Deserialize;
 use serde_json::json;
@@ -47,7 +48,7 @@ impl Journal {
             let line = format!("{OPENING}\"version\":{VERSION},\"setup\":{setup}}}\n");
             let draft = Draft::of(path)?;
             // Some network file systems have no locks.
-            let _ = draft.file().try_lock();
+            let _ = flock(draft.file(), Flock::TryExclusive);
             draft.file().write_all(line.as_bytes())?;
             draft.file().sync_all()?;
             Ok(Self::new(path, draft.add()?, line.len()))
@@ -66,7 +67,9 @@ impl Journal {
             let foreign = || io::Error::other("it is not a tune saved by Plyforge");
             path.is_file().then_some(()).ok_or_else(foreign)?;
             let file = File::options().read(true).write(true).open(path)?;
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            if flock(&file, Flock::TryExclusive)
+                .is_err_and(|it| it.kind() == io::ErrorKind::WouldBlock)
+            {
                 return Err(io::Error::other("it is being played"));
             }
             let line = read_line(&mut BufReader::new(&file))?.unwrap_or_default();

@@ -112,9 +112,10 @@ impl Engine {
         &self.settings
     }
 
-    /// Sets a declared option, to a value that it takes. Engines ignore any other in silence.
+    /// Sets a declared option with the next command, to a value that it takes. Engines ignore any
+    /// other in silence.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
-        self.send_option(name, value)?;
+        self.queue_option(name, value)?;
         if name.trim().eq_ignore_ascii_case(CHESS960) {
             self.is_chess960 = value.eq_ignore_ascii_case("true");
             self.keeps_chess960 = self.is_chess960;
@@ -182,19 +183,20 @@ impl Engine {
         let is_wanted = position.is_chess960() || self.keeps_chess960;
         let is_change = is_wanted != self.is_chess960;
         if is_change {
-            self.send_option(CHESS960, if is_wanted { "true" } else { "false" })?;
+            self.queue_option(CHESS960, if is_wanted { "true" } else { "false" })?;
             self.is_chess960 = is_wanted;
         }
         Ok(is_change)
     }
 
-    fn send_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
+    fn queue_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let refuse = |why| self.launch().error(ErrorKind::BadOption(why));
         let option = self.option(name).ok_or_else(|| refuse(self.no_such_option(name)))?;
         let (name, value) = (option.name.clone(), accepted_value(option, value).map_err(refuse)?);
         self.settings.retain(|setting| setting.0 != name);
         self.settings.push((name.clone(), value.clone().unwrap_or_default()));
-        self.process.send(Command::SetOption { name, value })
+        self.process.queue(Command::SetOption { name, value });
+        Ok(())
     }
 
     fn no_such_option(&self, name: &str) -> String {

@@ -143,8 +143,9 @@ fn is_part_of_an_engine(path: &Path) -> bool {
         && !speaks_of_a_log(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// An engine may be restarted for every game, so a file is read again only if it was touched.
-fn sha256(path: &Path) -> io::Result<String> {
+/// A file's SHA-256. An engine may be restarted for every game, so a file is read again only if it
+/// was touched.
+pub fn sha256(path: &Path) -> io::Result<String> {
     static KNOWN: LazyLock<Mutex<HashMap<FileStamp, String>>> = LazyLock::new(Mutex::default);
 
     let mut file = File::open(path)?;

@@ -1,3 +1,4 @@
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
@@ -5,7 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, fs, io, iter};
 
-use crate::identity::speaks_of_a_log;
+use plyforge_system::{quote_word, split_words};
+
+use crate::identity::{sha256, speaks_of_a_log};
 use crate::{Error, ErrorKind, Evidence, Identity, Log};
 
 /// Where Debian keeps engines. It is not on root's `PATH`.
@@ -57,13 +60,12 @@ impl Launch {
     /// Splits a command line as a shell would, though no shell runs it. The path of a file is
     /// taken whole, spaces and all.
     pub fn parse(command: &str) -> Result<Self, Error> {
-        if Path::new(command).is_file() {
+        if ["", EXE_SUFFIX].iter().any(|suffix| Path::new(&format!("{command}{suffix}")).is_file())
+        {
             return Ok(Self::new(command));
         }
         let refuse = |why| Error::new(command, ErrorKind::Command(why), Evidence::default());
-        // On Windows a backslash separates folders, and escapes nothing.
-        let escaped = if cfg!(windows) { command.replace('\\', r"\\") } else { command.to_owned() };
-        let words = shlex::split(&escaped).ok_or_else(|| refuse("a quote is not closed"))?;
+        let words = split_words(command).ok_or_else(|| refuse("a quote is not closed"))?;
         let (program, args) = words.split_first().ok_or_else(|| refuse("it is empty"))?;
         Ok(Self::new(program).args(args))
     }
@@ -153,9 +155,11 @@ impl Launch {
         self.log.as_ref()
     }
 
-    /// The file that will be run, if there is one.
-    pub fn executable(&self) -> Option<PathBuf> {
-        self.locate().ok()
+    /// Whether both run the same bytes, with the same arguments and options.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let programs = self.locate().ok().zip(other.locate().ok());
+        (&self.args, &self.options) == (&other.args, &other.options)
+            && programs.is_some_and(|(ours, theirs)| !differ(&ours, &theirs))
     }
 
     /// The absolute path of the file that will be run.
@@ -252,7 +256,11 @@ impl Launch {
         match &self.dir {
             _ if path.is_file() => self.cannot_start(
                 PermissionDenied,
-                "it is not executable; use `chmod +x`, or put its interpreter before it",
+                if cfg!(windows) {
+                    "it is not a program; put its interpreter before it"
+                } else {
+                    "it is not executable; use `chmod +x`, or put its interpreter before it"
+                },
             ),
             _ if path.exists() => {
                 self.cannot_start(PermissionDenied, "it is not a file that can be run")
@@ -275,15 +283,13 @@ impl Launch {
 }
 
 fn differ(one: &Path, other: &Path) -> bool {
-    fs::read(one).ok() != fs::read(other).ok()
+    sha256(one).ok() != sha256(other).ok()
 }
 
 impl fmt::Display for Launch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let args = self.args.iter().map(|arg| arg.to_string_lossy());
-        let words: Vec<_> = [self.program.to_string_lossy()].into_iter().chain(args).collect();
-        let line = shlex::try_join(words.iter().map(AsRef::as_ref));
-        f.write_str(&line.unwrap_or_else(|_| words.join(" ")))
+        f.write_str(&quote_word(&self.program.to_string_lossy()))?;
+        self.args.iter().try_for_each(|arg| write!(f, " {}", quote_word(&arg.to_string_lossy())))
     }
 }
 

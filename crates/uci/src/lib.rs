@@ -17,7 +17,7 @@ mod root;
 
 pub use engine::{Answer, Engine, Patience};
 pub use error::{Error, ErrorKind, Evidence, Flood, printable};
-pub use identity::{Change, Identity};
+pub use identity::{Change, Identity, sha256};
 pub use launch::Launch;
 pub use limits::{Clocks, Limits};
 pub use log::Log;

@@ -24,8 +24,8 @@ const TIME_TO_QUIT: Duration = Duration::from_secs(5);
 
 /// A running program that speaks in lines. No read or write waits without a deadline.
 ///
-/// On Unix it leads a process group of its own, so Ctrl-C does not reach it, and the whole group
-/// is killed when this value is dropped or our process dies, by whatever means.
+/// It leads a process group of its own, so Ctrl-C does not reach it, and the whole group is
+/// killed when this value is dropped or our process dies, by whatever means.
 ///
 /// ```no_run
 /// use std::time::{Duration, Instant};

@@ -209,7 +209,7 @@ impl Reporting {
             Some(_) if W::KIND != Suites::KIND => {
                 anyhow!("--junit is for a suite, and this is a {} job", W::KIND)
             }
-            Some(path) if path == "-" => {
+            Some(path) if path.as_os_str() == "-" => {
                 anyhow!("--junit: standard output has the status; name a file")
             }
             junit => {

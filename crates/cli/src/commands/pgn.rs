@@ -292,7 +292,7 @@ impl Source {
         let bar = read
             .total()
             .map_or_else(|| Progress::spinner("reading"), |_| Progress::share("reading"));
-        let totals = scan.run(input, &name, |part| {
+        let totals = scan.run(input, |part| {
             tally.counts += part.counts;
             bar.set_share(read.total().map_or(0.0, |size| read.done() as f64 / size as f64));
             bar.message(format!("{} games  {name}", grouped(tally.counts.games)));

@@ -115,7 +115,7 @@ struct Strength {
 
 pub(crate) fn run(args: Args) -> Outcome {
     interrupt::watch()?;
-    let path = args.pgn.as_deref().filter(|&path| path != "-");
+    let path = args.pgn.as_deref().filter(|path| path.as_os_str() != "-");
     files::output("--pgn", path, GameFile::KIND)?;
     let line = args.position.resolve_in(args.language.lang)?;
     let mut game = Game::new(line.start).ban_offers_before(args.no_offers_before.unwrap_or(0));

@@ -2,6 +2,7 @@
 
 use anyhow::anyhow;
 use clap::builder::RangedU64ValueParser;
+use plyforge_system::cores;
 
 use crate::exit::{Blame, Failure};
 
@@ -33,10 +34,6 @@ impl Threads {
         let pool = pool.build().map_err(|error| anyhow!("cannot start {count} threads: {error}"));
         Ok(pool.cannot_run()?.install(work))
     }
-}
-
-pub(crate) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// A thread that waits takes on other work, so deep recursions can pile up on one stack.

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 use std::fmt::{self, Display, Write};
+
+use super::display_with;
 use std::iter::Sum;
 use std::time::Duration;
 
@@ -36,7 +38,7 @@ pub(crate) fn render(
     name: &str,
     suites: Vec<TestSuite<impl Iterator<Item = TestCase> + Clone>>,
 ) -> impl Display {
-    fmt::from_fn(move |f| {
+    display_with(move |f| {
         writeln!(f, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
         let totals: Vec<Totals> =
             suites.iter().map(|suite| suite.cases.clone().map(Totals::from).sum()).collect();

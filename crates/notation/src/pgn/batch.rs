@@ -97,8 +97,15 @@ impl Batch {
         Some(Record { plies, end, result, error, warnings, batch: self })
     }
 
-    pub(super) fn new(text: String, line: u64, settings: Settings) -> Self {
-        Self { text, settings, counted: Cell::new((0, line)), ..Self::default() }
+    /// Its memory, to read another into.
+    pub fn into_buffer(self) -> Vec<u8> {
+        self.text.into_bytes()
+    }
+
+    /// The games from `start` on, which is on `line`.
+    pub(super) fn new(text: String, start: usize, line: u64, settings: Settings) -> Self {
+        let (game, counted) = (start..start, Cell::new((start, line)));
+        Self { text, settings, game, counted, ..Self::default() }
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -232,7 +239,7 @@ impl Record<'_> {
         }
         let reads_cleanly = |&language: &Language| {
             let mut batch =
-                Batch::new(self.text().to_owned(), 1, self.batch.settings.language(language));
+                Batch::new(self.text().to_owned(), 0, 1, self.batch.settings.language(language));
             batch.visit(&mut ()).is_some_and(|record| record.error.is_none())
         };
         Language::ALL.iter().copied().filter(reads_cleanly).collect()

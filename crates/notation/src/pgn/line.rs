@@ -76,7 +76,8 @@ impl Line {
     pub fn push(&mut self, mv: impl Into<Option<Move>>) -> Result<&mut Node, IllegalMove> {
         let mv = mv.into();
         self.end = after(&self.end, mv).ok_or(IllegalMove)?;
-        Ok(self.nodes.push_mut(Node { mv, notes: Vec::new() }))
+        self.nodes.push(Node { mv, notes: Vec::new() });
+        self.nodes.last_mut().ok_or(IllegalMove)
     }
 
     /// Adds a comment after its last move or, while it has none, before its first.
@@ -87,7 +88,9 @@ impl Line {
     /// Opens an empty variation in place of the move with this index.
     pub fn branch(&mut self, index: usize) -> Option<&mut Self> {
         let (start, _) = self.steps().nth(index)?;
-        match self.nodes[index].notes.push_mut(Note::Variation(Box::new(Self::new(start)))) {
+        let notes = &mut self.nodes[index].notes;
+        notes.push(Note::Variation(Box::new(Self::new(start))));
+        match notes.last_mut()? {
             Note::Variation(line) => Some(line),
             _ => None,
         }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use memchr::memchr2;
 use plyforge_movegen::{Color, Move, Position, Step};
 
+use super::backend::{self, Cpu};
 use super::error::Fault;
 use super::lexer::{LOOKAHEAD, Lexer, Token, is_in_comment};
 use super::{MAX_NESTING, ProblemKind, Visitor, words};
@@ -243,13 +243,25 @@ impl Run {
         if most.len() < SHORTEST_BULK {
             return 0;
         }
-        let played = line.position.play_steps(most.iter().map(|scanned| scanned.step));
+        let steps = most.iter().map(|scanned| scanned.step);
+        let played = backend::run(
+            #[inline(always)]
+            |_| line.position.play_steps(steps),
+        );
         line.plies += played as u64;
         played
     }
 
     /// Scans moves from `at`, and returns where it stopped. The first is number `ply / 2`.
     fn scan(&mut self, text: &str, at: usize, ply: u64) -> usize {
+        backend::run(
+            #[inline(always)]
+            |cpu| self.scan_on(cpu, text, at, ply),
+        )
+    }
+
+    #[inline(always)]
+    fn scan_on(&mut self, cpu: Cpu, text: &str, at: usize, ply: u64) -> usize {
         let offset = |rest: &[u8]| text.len() - rest.len();
         let mut rest = &text.as_bytes()[at..];
         self.0.clear();
@@ -261,7 +273,7 @@ impl Run {
             let (start, mut comment) = (offset(rest), None);
             rest = after;
             if let [b'{', inside @ ..] = rest
-                && let Some(after) = after_comment(inside)
+                && let Some(after) = after_comment(cpu, inside)
             {
                 (comment, rest) = (Some(offset(inside)..offset(after) - 1), after);
             }
@@ -296,7 +308,7 @@ fn after_number(mut text: &[u8], due: u32) -> Option<&[u8]> {
 
 /// What follows the comment's closing brace, if the comment is surely closed.
 #[inline(always)]
-fn after_comment(text: &[u8]) -> Option<&[u8]> {
-    let length = memchr2(b'}', b'{', text)?;
+fn after_comment(cpu: Cpu, text: &[u8]) -> Option<&[u8]> {
+    let length = cpu.find_brace(text)?;
     text[length..].strip_prefix(b"}").filter(|_| length < LOOKAHEAD)
 }

@@ -1,13 +1,11 @@
-//! Reading a stream: cutting it between games, and handing those out.
+//! Reading a stream, as games or as batches of them.
 
 use std::io::{self, BufRead};
+use std::vec;
 
-use memchr::memmem;
-
-use super::batch::{count_lines, end_of_game};
+use super::batch::count_lines;
 use super::game::Builder;
-use super::lexer::{LOOKAHEAD, Lexer, Token, is_in_comment, is_tag};
-use super::{Batch, Error, Game, GameResult, MAX_GAME_BYTES, Problem, Record, Settings, Visitor};
+use super::{Batch, Cutter, Error, Game, Problem, Record, Settings, Visitor};
 
 /// Reads the games of a stream in constant memory. A bad game does not cost the others.
 ///
@@ -98,88 +96,36 @@ const BATCH_BYTES: usize = 256 << 10;
 /// ```
 #[derive(Debug)]
 pub struct Batches<R> {
-    /// `None` once it has ended or failed.
-    stream: Option<R>,
-    settings: Settings,
-    /// What has been read and not yet handed out. It starts between two games, on `line`.
-    text: String,
-    line: u64,
-    /// Whether what was last handed out ended with a marker.
-    follows_marker: bool,
+    stream: R,
+    /// `None` once the stream has ended or failed.
+    cutter: Option<Cutter>,
+    ready: vec::IntoIter<Result<Batch, Error>>,
     /// The bytes of a character that the next read finishes.
     unfinished: Vec<u8>,
-    failure: Option<Error>,
 }
 
 impl<R: BufRead> Batches<R> {
     /// Reads UTF-8 from `stream`.
     pub fn new(stream: R, settings: Settings) -> Self {
-        let (text, unfinished) = (String::new(), Vec::new());
-        let (stream, follows_marker) = (Some(stream), false);
-        Self { stream, settings, text, line: 1, follows_marker, unfinished, failure: None }
+        let (cutter, ready) = (Some(Cutter::new(settings)), vec::IntoIter::default());
+        Self { stream, cutter, ready, unfinished: Vec::new() }
     }
 
-    /// Reads on until the text can be cut, and says where.
-    fn find_cut(&mut self) -> usize {
-        let mut wanted = BATCH_BYTES;
-        loop {
-            if let Err(error) = self.fill(wanted + LOOKAHEAD) {
-                // The games before the damage are still good.
-                let cut = last_end_of_game(&self.text, self.text.len().saturating_sub(1));
-                self.fail(error.into(), cut.unwrap_or(0));
-            }
-            if self.stream.is_none() {
-                return self.text.len();
-            }
-            let (text, limit) = (&self.text, self.text.floor_char_boundary(wanted));
-            if let Some(cut) = evident_cut(text, limit).or_else(|| last_end_of_game(text, limit)) {
-                return cut;
-            }
-            if wanted >= MAX_GAME_BYTES {
-                self.fail(self.too_long(), 0);
-            }
-            wanted *= 2;
-        }
-    }
-
-    fn fill(&mut self, length: usize) -> io::Result<()> {
-        self.text.reserve_exact((length + 16).saturating_sub(self.text.len()));
-        while let Some(stream) = self.stream.as_mut().filter(|_| self.text.len() < length) {
-            let bytes = match stream.fill_buf() {
+    /// Fills `text`, and says whether more may follow.
+    fn read(&mut self, text: &mut String) -> io::Result<bool> {
+        while text.len() < BATCH_BYTES {
+            let bytes = match self.stream.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 bytes => bytes?,
             };
-            let count = bytes.len().min(length - self.text.len());
-            push_utf8(&mut self.text, &mut self.unfinished, &bytes[..count]);
-            stream.consume(count);
+            let count = bytes.len().min(BATCH_BYTES - text.len());
+            push_utf8(text, &mut self.unfinished, &bytes[..count]);
+            self.stream.consume(count);
             if count == 0 {
-                self.stream = None;
+                return Ok(false);
             }
         }
-        Ok(())
-    }
-
-    fn fail(&mut self, error: Error, good_length: usize) {
-        self.text.truncate(good_length);
-        (self.stream, self.failure) = (None, Some(error));
-    }
-
-    fn too_long(&self) -> Error {
-        let line = |offset| self.line + count_lines(&self.text[..offset]);
-        let mut lexer = Lexer::new(&self.text, 0);
-        loop {
-            match lexer.next() {
-                Token::UnclosedComment if lexer.token().len() > MAX_GAME_BYTES / 2 => {
-                    return Error::CommentTooLong(line(lexer.start));
-                }
-                Token::End => {
-                    return Error::GameTooLong(line(
-                        self.text.len() - self.text.trim_start().len(),
-                    ));
-                }
-                _ => {}
-            }
-        }
+        Ok(true)
     }
 }
 
@@ -187,44 +133,20 @@ impl<R: BufRead> Iterator for Batches<R> {
     type Item = Result<Batch, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let cut = self.find_cut();
-        if cut == 0 {
-            return self.failure.take().map(Err);
+        while self.ready.len() == 0 {
+            let (mut cutter, mut text) = (self.cutter.take()?, String::with_capacity(BATCH_BYTES));
+            let goes_on = self.read(&mut text);
+            let line_ends = count_lines(&text);
+            let mut ready = cutter.push(text, line_ends);
+            match goes_on {
+                _ if ready.last().is_some_and(Result::is_err) => {}
+                Ok(true) => self.cutter = Some(cutter),
+                end => ready.extend(cutter.finish(end.err())),
+            }
+            self.ready = ready.into_iter();
         }
-        let mut rest = String::with_capacity(BATCH_BYTES + LOOKAHEAD + 16);
-        rest.push_str(&self.text[cut..]);
-        self.text.truncate(cut);
-        let (text, line) = (std::mem::replace(&mut self.text, rest), self.line);
-        self.line += count_lines(&text);
-        let follows_marker = std::mem::replace(&mut self.follows_marker, ends_with_result(&text));
-        let mut batch = Batch::new(text, line, self.settings);
-        batch.follows_marker = follows_marker;
-        batch.is_last = self.stream.is_none() && self.failure.is_none();
-        Some(Ok(batch))
+        self.ready.next()
     }
-}
-
-/// A place shortly before `limit` where a game must start, whatever came earlier: a tag that
-/// follows a result, and is in no comment.
-fn evident_cut(text: &str, limit: usize) -> Option<usize> {
-    let tags = memmem::rfind_iter(&text.as_bytes()[..limit], "\n[").map(|at| at + 1);
-    let after_results = tags.filter(|&at| ends_with_result(&text[..at]));
-    after_results.take(8).find(|&at| is_tag(&text[at..]) && !is_in_comment(&text[at..]))
-}
-
-/// Whether the last word is a result, on a line that is surely not skipped as a whole.
-fn ends_with_result(text: &str) -> bool {
-    let line = text.trim_ascii_end().rsplit('\n').next().unwrap_or_default();
-    line.rsplit(' ').next().and_then(GameResult::from_text).is_some()
-        && !line.starts_with('%')
-        && !line.contains(';')
-        && line.split('[').skip(1).all(|after| after.starts_with('%'))
-}
-
-/// The slow way, for games without tags or without results.
-fn last_end_of_game(text: &str, limit: usize) -> Option<usize> {
-    let ends = std::iter::successors(end_of_game(text, 0), |&end| end_of_game(text, end));
-    ends.take_while(|&end| end <= limit).last()
 }
 
 /// Appends `bytes`, with a replacement character for whatever is not UTF-8.

@@ -39,7 +39,7 @@ impl Suite {
     /// The YAML suite at `path`, with its comments and cases, and those of our cases that it
     /// lacks. The file need not exist, and is not written.
     pub fn merged_into(&self, path: &Path) -> Result<Merged, Error> {
-        let is_there = path != "-" && path.is_file();
+        let is_there = path.as_os_str() != "-" && path.is_file();
         let text = if is_there { read_text(path, MAX_BYTES as u64)? } else { String::new() };
         if text.trim().is_empty() {
             return Ok(Merged { yaml: self.to_yaml(), added: self.cases.len() });

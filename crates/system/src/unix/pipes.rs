@@ -1,11 +1,11 @@
 //! A child's pipes on Unix: `poll` on the caller's thread, and a process group to kill.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsRawFd, RawFd};
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, poll};
+use libc::{POLLIN, POLLOUT, pollfd};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::guardian;
@@ -49,6 +49,7 @@ impl Pipes {
     }
 
     /// Waits for output or, if `to_write`, for room. Tells whether either came.
+    #[expect(unsafe_code, reason = "rustix has only `ppoll`, which costs a match 2% more")]
     pub fn wait(
         &mut self,
         limit: Duration,
@@ -56,23 +57,22 @@ impl Pipes {
         mut on_output: impl FnMut(Stream, &[u8]),
     ) -> io::Result<bool> {
         let Child { stdin, stdout, stderr, .. } = &mut self.child;
-        let wanted = [
-            stdout.as_ref().map(|pipe| (pipe.as_fd(), PollFlags::IN)),
-            stderr.as_ref().map(|pipe| (pipe.as_fd(), PollFlags::IN)),
-            stdin.as_ref().filter(|_| to_write).map(|pipe| (pipe.as_fd(), PollFlags::OUT)),
+        let watch =
+            |pipe: Option<RawFd>, events| pollfd { fd: pipe.unwrap_or(-1), events, revents: 0 };
+        let mut watched = [
+            watch(stdout.as_ref().map(AsRawFd::as_raw_fd), POLLIN),
+            watch(stderr.as_ref().map(AsRawFd::as_raw_fd), POLLIN),
+            watch(stdin.as_ref().filter(|_| to_write).map(AsRawFd::as_raw_fd), POLLOUT),
         ];
-        let watched =
-            wanted.iter().flatten().map(|&(fd, flags)| PollFd::from_borrowed_fd(fd, flags));
-        let mut watched: Vec<_> = watched.collect();
-        match poll(&mut watched, limit.try_into().ok().as_ref()) {
-            Ok(0) => return Ok(false),
-            Ok(_) => {}
-            Err(error) if is_transient(&error.into()) => return Ok(true),
-            Err(error) => return Err(error.into()),
+        let millis = limit.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(i32::MAX);
+        // SAFETY: the call touches only the array, whose length it is told.
+        match unsafe { libc::poll(watched.as_mut_ptr(), watched.len() as _, millis) } {
+            0 => return Ok(false),
+            1.. => {}
+            _ if is_transient(&io::Error::last_os_error()) => return Ok(true),
+            _ => return Err(io::Error::last_os_error()),
         }
-        let mut are_ready = watched.iter().map(|pipe| !pipe.revents().is_empty());
-        let [has_stdout, has_stderr, _] =
-            wanted.map(|pipe| pipe.is_some() && are_ready.next() == Some(true));
+        let [has_stdout, has_stderr, _] = watched.map(|pipe| pipe.revents != 0);
         if has_stdout {
             on_output(Stream::Stdout, read(stdout, &mut self.chunk)?);
         }

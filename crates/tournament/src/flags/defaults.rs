@@ -9,7 +9,7 @@ use plyforge_stats::{Model, Sprt};
 use plyforge_uci::Launch;
 
 use crate::config::KIND_MARGIN;
-use crate::{DrawRule, EngineConfig, Error, MatchConfig, ResignRule, cores};
+use crate::{DrawRule, EngineConfig, Error, MatchConfig, ResignRule};
 
 /// As good as no end, for a match that its SPRT will stop.
 const SPRT_ROUNDS: u32 = 500_000;
@@ -44,7 +44,7 @@ pub(super) fn finish_short_form(config: &mut MatchConfig) {
         engine.time_control = clock(2000, 20);
     }
     if config.concurrency == 0 {
-        config.concurrency = (cores() / config.cores_per_game()).max(1);
+        config.concurrency = (plyforge_system::cores() / config.cores_per_game()).max(1);
     }
     config.openings.generate_unless_given();
 }

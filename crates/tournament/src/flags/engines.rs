@@ -65,7 +65,7 @@ pub(super) fn key(key: &str, value: Value<'_>) -> Result<Change<EngineConfig>> {
         "name" => change!(EngineConfig: name = value.text::<String>()?),
         "dir" => change!(EngineConfig: dir = Some(value.text::<PathBuf>()?)),
         "args" => {
-            change!(EngineConfig: arguments = shlex::split(&text).context("a quote is not closed")?)
+            change!(EngineConfig: arguments = plyforge_system::split_words(&text).context("a quote is not closed")?)
         }
         "arg" => edit(move |engine| engine.arguments.push(text.clone())),
         "initstr" => edit(move |engine| {

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use plyforge_stats::{Model, Sprt};
 
 use super::words::{Value, Words, unknown_key};
-use crate::{Column, DrawRule, LogFile, LogLevel, OutputFile, ResignRule, cores};
+use crate::{Column, DrawRule, LogFile, LogLevel, OutputFile, ResignRule};
 
 const MAX_CONCURRENCY: usize = 4096;
 
@@ -48,7 +48,11 @@ pub(super) fn columns(Value(format): Value<'_>) -> Result<Vec<Column>> {
 /// Zero or less counts back from the number of cores.
 pub(super) fn concurrency(value: Value<'_>) -> Result<usize> {
     let number: isize = value.number()?;
-    let games = if number > 0 { number as usize } else { cores().saturating_add_signed(number) };
+    let games = if number > 0 {
+        number as usize
+    } else {
+        plyforge_system::cores().saturating_add_signed(number)
+    };
     ensure!(games <= MAX_CONCURRENCY, "at most {MAX_CONCURRENCY} games are played at once");
     Ok(games.max(1))
 }

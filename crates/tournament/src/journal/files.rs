@@ -3,17 +3,17 @@
 //! A free name is taken in one step, which only one process can win. A journal is replaced only by
 //! the process that holds its lock.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
 use plyforge_io::{ClaimError, Claims, Draft, FileKind};
+use plyforge_system::{Flock, flock, read_at};
 use same_file::Handle;
 
 use super::{Destination, FINISHED_END, FORMAT, OPENING, SavedMatch};
-use crate::outputs::read_at;
 use crate::{Error, Notice, ResumeError};
 
 /// A file that no other match will change while this value lives.
@@ -69,11 +69,11 @@ impl Lock {
         for _ in 0..5 {
             let file = File::open(path)?;
             // Some network file systems lock only for writers, or not at all.
-            let locked = file.try_lock().or_else(|error| match error {
-                TryLockError::Error(_) => file.try_lock_shared(),
-                held => Err(held),
+            let is_held = |error: &io::Error| error.kind() == io::ErrorKind::WouldBlock;
+            let locked = flock(&file, Flock::TryExclusive).or_else(|error| {
+                if is_held(&error) { Err(error) } else { flock(&file, Flock::TryShared) }
             });
-            if !matches!(locked, Err(TryLockError::WouldBlock))
+            if !locked.as_ref().is_err_and(is_held)
                 && Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?
             {
                 return Ok(Some(Self { path: path.to_owned(), file }));
@@ -234,7 +234,7 @@ fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
 
 fn locked_draft(path: &Path, text: Text<'_>) -> io::Result<Draft> {
     let draft = Draft::of(path)?;
-    let _ = draft.file().try_lock();
+    let _ = flock(draft.file(), Flock::TryExclusive);
     draft.file().write_all(text(path)?.as_bytes())?;
     Ok(draft)
 }

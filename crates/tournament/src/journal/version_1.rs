@@ -5,11 +5,11 @@ use std::env;
 use std::fs::File;
 use std::path::{self, Path, PathBuf};
 
+use plyforge_system::read_at;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use super::{Entry, Header, SavedMatch, files};
-use crate::outputs::read_at;
 use crate::{EngineConfig, Error, Flags, GameSummary, Judge, MatchConfig, Policy, ResumeError};
 
 #[derive(Deserialize)]

@@ -1,6 +1,6 @@
 //! A checkup as JSON, JUnit, Markdown and a page.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use minijinja::{Value, context};
 use plyforge_check::{CheckResult, Checkup, Finding, Status};
@@ -9,6 +9,7 @@ use plyforge_notation::{SvgDiagram, Tint};
 use serde_json::json;
 
 use super::text;
+use crate::report::display_with;
 use crate::report::junit::{self, TestCase, TestSuite};
 use crate::report::{html, markdown};
 
@@ -94,7 +95,7 @@ pub(super) fn junit(checkup: &Checkup, seed: u64) -> impl Display {
 }
 
 pub(super) fn markdown(checkup: &Checkup, seed: u64) -> impl Display {
-    fmt::from_fn(move |f| {
+    display_with(move |f| {
         let verdict = match checkup.status() {
             Status::Fail => "❌ Failed",
             Status::Skipped => "⚠️ No verdict",

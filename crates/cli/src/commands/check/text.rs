@@ -1,6 +1,6 @@
 //! A checkup for people at a terminal.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use console::StyledObject;
 use plyforge_check::{Area, CheckResult, Checkup, Finding, Status, checks};
@@ -8,6 +8,7 @@ use plyforge_movegen::Position;
 use plyforge_notation::TextDiagram;
 use plyforge_uci::Root;
 
+use crate::report::display_with;
 use crate::report::output::{bad, bold, caution, dim, good, safe, wrapped};
 use crate::report::table::{Left, Right, Table, elapsed};
 
@@ -33,7 +34,7 @@ pub(super) fn findings(check: &CheckResult) -> String {
 
 /// What happened and what should have, the board, and the lines to paste.
 pub(super) fn details(check: &CheckResult, finding: &Finding, color: bool) -> impl Display {
-    fmt::from_fn(move |f| {
+    display_with(move |f| {
         for sentence in [&finding.explanation, check.requirement] {
             wrapped(sentence).iter().try_for_each(|line| writeln!(f, "  {line}"))?;
         }
@@ -63,7 +64,7 @@ pub(super) fn to_see_it(finding: &Finding) -> String {
 }
 
 pub(super) fn summary(checkup: &Checkup) -> impl Display {
-    fmt::from_fn(move |f| {
+    display_with(move |f| {
         let mut notes = Table::new([("", Left); 3]);
         for check in &checkup.checks {
             if check.status != Status::Pass || check.area == Area::Clock {

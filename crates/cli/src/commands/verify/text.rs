@@ -1,11 +1,12 @@
 //! A run's report for people.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use plyforge_movegen::{Move, Square};
 use plyforge_notation::TextDiagram;
 use plyforge_verify::{Finding, Kind, Ruling, Verification};
 
+use crate::report::display_with;
 use crate::report::output::{bad, bold, caution, dim, good, safe, wrapped};
 use crate::report::table::{Left, Right, Table, counted, elapsed, grouped};
 
@@ -32,7 +33,7 @@ pub(super) fn finding(number: usize, finding: &Finding) -> String {
 
 /// The explanation, the board, the figures and the lines to paste.
 pub(super) fn details(finding: &Finding, color: bool) -> impl Display {
-    fmt::from_fn(move |f| {
+    display_with(move |f| {
         wrapped(&finding.explanation).iter().try_for_each(|line| writeln!(f, "  {line}"))?;
         let board = TextDiagram::new(&finding.query.end()).ascii(!color).color(color);
         let board = marked_squares(finding).fold(board, TextDiagram::mark);
@@ -82,7 +83,7 @@ pub(super) fn kind(finding: &Finding) -> String {
 
 pub(super) fn summary(run: &Run) -> impl Display {
     let result = &run.result;
-    fmt::from_fn(move |f| {
+    display_with(move |f| {
         if result.depth.is_none() {
             let mut table =
                 Table::new([("coverage", Left), ("reached", Right), ("classes", Right)]);

@@ -6,6 +6,8 @@ use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::Duration;
 
+use plyforge_system::{Flock, flock};
+
 use super::resume::{assert_as_unbroken, long_match};
 use super::{RIVALS, Venue};
 use crate::support::PLYFORGE;
@@ -64,7 +66,8 @@ fn an_engine_that_ignores_its_input_does_not_outlive_the_runner() {
     for name in ["KILL", "TERM", "INT"] {
         let venue = Venue::new();
         let mut runner = searching(&venue, "hang", 1);
-        let is_gone = || File::open(venue.path("alive")).unwrap().try_lock().is_ok();
+        let is_gone =
+            || flock(&File::open(venue.path("alive")).unwrap(), Flock::TryExclusive).is_ok();
         assert!(!is_gone());
         signal(&mut runner, name);
         eventually(is_gone);
