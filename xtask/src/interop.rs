@@ -1,6 +1,8 @@
 //! Checks that need outside programs.
 
+mod action;
 mod check;
+mod dist;
 mod engine;
 mod install;
 mod limits;
@@ -9,9 +11,11 @@ mod matches;
 mod pages;
 mod perft;
 mod pgn;
+mod platforms;
 mod slurm;
 mod speed;
 mod stand_ins;
+mod tour;
 mod verify;
 
 use std::path::PathBuf;
@@ -25,8 +29,8 @@ use crate::product::Product;
 /// Check the product with outside programs; a missing one is a failure
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The parts to run [default: all]
-    #[arg(value_parser = parts::names(PARTS))]
+    /// The parts to run [default: all but dist and platforms]
+    #[arg(value_parser = parts::names(&[PARTS, ON_REQUEST].concat()))]
     parts: Vec<String>,
 }
 
@@ -43,6 +47,7 @@ const PARTS: &[Part<Context>] = &[
     ("engine", engine::run),
     ("matches", matches::run),
     ("speed", speed::run),
+    ("action", action::run),
     ("slurm", slurm::run),
     ("pages", pages::run),
     ("limits", limits::run),
@@ -50,8 +55,12 @@ const PARTS: &[Part<Context>] = &[
     ("install", install::run),
 ];
 
+/// Each builds the whole product again, for which CI has no time.
+const ON_REQUEST: &[Part<Context>] = &[("dist", dist::run), ("platforms", platforms::run)];
+
 pub(crate) fn run(args: Args, product: Product) -> Result<()> {
-    parts::run(PARTS, &args.parts, &Context { product })
+    let more = if args.parts.is_empty() { &[] } else { ON_REQUEST };
+    parts::run(&[PARTS, more].concat(), &args.parts, &Context { product })
 }
 
 impl Context {

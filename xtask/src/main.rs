@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod dist;
 mod fuzz;
 mod interop;
 mod labelled;
@@ -48,6 +49,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Make a wheel and an archive for this system, in target/dist; it needs Python 3
+    Dist,
     Bench(bench::Args),
     Peers(peers::Args),
     Conformance(conformance::Args),
@@ -73,6 +76,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
             return hand_over(product()?.command(["suite"]).args(arguments));
         }
         Task::Train { arguments } => return hand_over(trainer().args(arguments)),
+        Task::Dist => dist::build(&product::target_folder()?).map(drop),
         Task::Bench(args) => bench::run(args, product()?),
         Task::Peers(args) => peers::run(args, product()?),
         Task::Conformance(args) => conformance::run(args, product()?),

@@ -83,16 +83,19 @@ fn unpack_packages(target: &Path, folder: &Path) -> Result<()> {
             writeln!(patches, "{name}.path = '{name}-{VERSION}'")?;
         }
     }
+    // With our profile, the third-party crates need no second build.
+    let manifest = fs::read_to_string(root().join("Cargo.toml"))?;
+    patches += &manifest[manifest.find("[profile.release]").unwrap_or(manifest.len())..];
     fs::create_dir(folder.join(".cargo"))?;
     Ok(fs::write(folder.join(".cargo/config.toml"), patches)?)
 }
 
-fn try_out(bin: &Path, ordinary: &Path) -> Result<()> {
+/// Uses the programs in `bin` from an empty folder, with nothing else on the path.
+pub(super) fn try_out(bin: &Path, ordinary: &Path) -> Result<()> {
     let (installed, empty) = (bin.join("plyforge"), tempfile::tempdir()?);
-    let path = format!("{}:/usr/bin:/bin", bin.display());
     let run = |program: &Path, arguments: &str| {
         let mut command = Command::new(program);
-        command.current_dir(&empty).env("PATH", &path).args(arguments.split(' ')).text()
+        command.current_dir(&empty).env("PATH", bin).args(arguments.split(' ')).text()
     };
     for arguments in [
         "suite --max-depth 5",
@@ -105,7 +108,7 @@ fn try_out(bin: &Path, ordinary: &Path) -> Result<()> {
     ensure!(version == run(ordinary, "--version")?, "it has another back end: {version}");
     for work in ["perft 7 --hash 0 --threads 1", "bench --depth 9"] {
         let time = |program: &&Path| Ok(timed(|| run(program, work))?.1);
-        let times = interleave(11, &[&installed, ordinary], time)?;
+        let times = interleave(11, &[installed.as_path(), ordinary], time)?;
         println!(
             "  {work}: {:.2} times the ordinary build's speed",
             times[0].speed_over(&times[1])

@@ -11,13 +11,14 @@ use super::Context;
 use super::stand_ins::{faulty, quoted, write_script};
 use crate::process::{Run, program};
 use crate::product::root;
+use crate::trials::git;
 
 /// A command that is still at work after so many seconds is interrupted, and has passed.
 const PATIENCE: &str = "1.5";
 const STILL_AT_WORK: i32 = 124;
 
-/// These need a cluster, a project to build, or much time. Only their flags are checked.
-const TOO_DEMANDING: [&str; 4] = ["--slurm", "--build", "--inline", "cargo xtask"];
+/// Other parts run these with a cluster, or they are tasks themselves. Only their flags are checked.
+const TOO_DEMANDING: [&str; 2] = ["--slurm", "cargo xtask"];
 
 const OPENING: &str = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -";
 const GAMES: &str = "[White \"dev\"]\n[Black \"base\"]\n[Result \"1-0\"]\n\n1. e4 e5 1-0\n\n";
@@ -64,18 +65,38 @@ fn try_out(context: &Context, folder: &Path, command: &str) -> Result<()> {
     let path = format!("{}:{}:/usr/games", release.display(), env::var("PATH")?);
     let mut shell = Command::new(program("timeout", "coreutils")?);
     shell.args(["--foreground", "--signal=INT", patience, "sh", "-c", &format!("exec {command}")]);
-    shell.current_dir(folder).env("PATH", path).stdin(Stdio::null());
+    shell
+        .current_dir(folder)
+        .env("PATH", path)
+        .env("PLYFORGE_CACHE", folder.join("cache"))
+        .stdin(Stdio::null());
     // 1 is a finding, as when the engine is the faulty one.
     shell.exits_with(&[0, 1, STILL_AT_WORK]).map(drop)
 }
 
 fn furnish(context: &Context, folder: &Path) -> Result<()> {
-    for name in ["old", "new", "base", "engine", "old-engine", "new-engine", "my-engine"] {
+    for name in ["old", "new", "base", "old-engine", "new-engine", "my-engine"] {
         write_script(
             &folder.join(name),
             &format!("exec {} \"$@\"", quoted(&context.product.engine())),
         )?;
     }
+    // A repository of two commits, in which `make` builds an engine.
+    fs::write(folder.join("Makefile"), "$(EXE):\n\tcp base $@\n")?;
+    fs::write(folder.join(".gitignore"), "/*\n")?;
+    for words in [
+        "init --initial-branch main",
+        "add --force Makefile base",
+        "commit --message First",
+        "tag v1.0",
+        "commit --allow-empty --message Second",
+    ] {
+        git(folder, &Vec::from_iter(words.split(' ')))?;
+    }
+    // An engine with a margin to tune.
+    let margin = "/^uciok/i option name Margin type spin default 50 min 0 max 100";
+    let engine = quoted(&context.product.engine());
+    write_script(&folder.join("engine"), &format!("{engine} \"$@\" | sed -u '{margin}'"))?;
     let faulty = faulty(context)?;
     write_script(
         &folder.join("mine"),

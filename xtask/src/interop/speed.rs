@@ -1,4 +1,4 @@
-//! `bench`, `compare` and `profile`, with Debian's engines, valgrind, perf and actionlint.
+//! `bench`, `compare` and `profile`, with Debian's engines, valgrind and perf.
 
 use std::fs;
 use std::process::Command;
@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use super::Context;
 use crate::process::{Run, program};
-use crate::product::root;
 use crate::trials::slowed;
 
 pub(super) fn run(context: &Context) -> Result<()> {
@@ -20,8 +19,7 @@ pub(super) fn run(context: &Context) -> Result<()> {
     }
     planted_slowdown(context, &ethereal)?;
     instructions(context)?;
-    profile(context, &ethereal)?;
-    workflow(context)
+    profile(context, &ethereal)
 }
 
 /// Stockfish's own total is the independent figure.
@@ -114,18 +112,5 @@ fn profile(context: &Context, stripped_engine: &str) -> Result<()> {
     let refused = profile().args(["--engine", stripped_engine]).exits_with(&[2])?.stderr;
     ensure!(String::from_utf8_lossy(&refused).contains("is stripped"), "no word of stripping");
     println!("perf finds {:.0}% of the time in our own functions", 100.0 * share);
-    Ok(())
-}
-
-fn workflow(context: &Context) -> Result<()> {
-    let of_ci = Some(context.product.target.join("conda/bin/actionlint")).filter(|it| it.exists());
-    let actionlint = of_ci.or_else(|| program("actionlint", "actionlint").ok());
-    let actionlint = actionlint.context("actionlint is not installed: conda-forge has it")?;
-    let page = fs::read_to_string(root().join("docs/ci.md"))?;
-    let workflow = page.split("```yaml\n").nth(1).and_then(|rest| rest.split("```").next());
-    let file = tempfile::Builder::new().suffix(".yml").tempfile()?;
-    fs::write(&file, workflow.context("docs/ci.md has no workflow")?)?;
-    Command::new(actionlint).arg(file.path()).text()?;
-    println!("actionlint accepts the workflow in docs/ci.md");
     Ok(())
 }
