@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -37,7 +37,7 @@ pub(crate) fn map<Item, Loaded, Joined, Done: Send, E: Send>(
     // In both stages that are in order, the others are woken first: they cannot go on until the
     // lock is free, by when they will see what has changed, or that a panic has poisoned it.
     let step = |buffer: &mut Vec<u8>| {
-        let (index, item) = soon(|| items.try_lock().ok()).or_else(|| items.lock().ok())?.next()?;
+        let (index, item) = lock_soon(&items)?.next()?;
         let loaded = panic::catch_unwind(AssertUnwindSafe(|| load(item, buffer)));
         let is_due = || turn.load(Ordering::Relaxed) == index;
         let join = soon(|| is_due().then(|| joiner.try_lock().ok())?);
@@ -49,7 +49,7 @@ pub(crate) fn map<Item, Loaded, Joined, Done: Send, E: Send>(
         drop(join);
 
         let done = panic::catch_unwind(AssertUnwindSafe(|| work(joined, buffer)));
-        let mut queue = soon(|| queue.try_lock().ok()).or_else(|| queue.lock().ok())?;
+        let mut queue = lock_soon(&queue)?;
         has_room.notify_all();
         queue.hand_in(index, done.unwrap_or_else(|panic| panic::resume_unwind(panic)));
         let is_full =
@@ -68,6 +68,10 @@ pub(crate) fn map<Item, Loaded, Joined, Done: Send, E: Send>(
         worker();
     });
     queue.into_inner().unwrap_or_else(PoisonError::into_inner).end.map_or(Ok(()), Err)
+}
+
+fn lock_soon<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+    soon(|| mutex.try_lock().ok()).or_else(|| mutex.lock().ok())
 }
 
 /// Most waits are shorter than waking a thread that slept, so stay awake for a while.

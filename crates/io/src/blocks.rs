@@ -80,6 +80,8 @@ impl Blocks {
         let window = read_at(&file, offset + (BLOCK - WINDOW) as u64, WINDOW as u64)?;
         let length = end_in(&window);
         let rest = length.map(|length| Source::Plain(Arc::clone(&file), offset + length as u64));
+        // Its size was held to the limit when it was opened, but it may be growing.
+        self.expanded += length.unwrap_or(0) as u64;
         let length = length.unwrap_or(BLOCK);
         self.package.progress().advance(length);
         Ok((Place::Disk { file, offset, length }, rest))

@@ -75,7 +75,8 @@ fn line_ends_become_line_feeds_and_stray_bytes_go() {
 #[test]
 fn characters_and_line_ends_may_straddle_blocks() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    for (shift, line_end) in (0..12).zip(["\r\n", "\r\n", "\r", "\n"].into_iter().cycle()) {
+    for (shift, line_end) in (0..12).flat_map(|shift| ["\r\n", "\r", "\n"].map(|end| (shift, end)))
+    {
         let text = "x".repeat((256 << 10) - 10 + shift) + "𝄞\n€\n";
         let saved = text.replace('\n', line_end);
         assert!(read(&saved).unwrap() == text);
@@ -146,6 +147,14 @@ fn the_limit_is_on_the_expanded_size() {
         let error = open(packed).unwrap().limit(4096).into_text().unwrap_err();
         assert!(matches!(error.cause, Cause::TooLarge(4096)));
     }
+}
+
+#[test]
+fn the_limit_holds_for_a_file_that_grows() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let input = Input::open(&file).unwrap().limit(1 << 20);
+    std::fs::write(&file, "e4\n".repeat(1 << 20)).unwrap();
+    assert!(matches!(input.into_text().map(drop).unwrap_err().cause, Cause::TooLarge(_)));
 }
 
 #[test]

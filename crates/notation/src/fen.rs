@@ -114,10 +114,12 @@ impl FenReader {
     /// Reads a text that holds a FEN and nothing else.
     pub fn read(self, text: &str) -> Result<ParsedFen, ReadFenError> {
         // Most are exact, and need no mending.
-        match Position::from_fen(text, self.chess960) {
-            Ok(position) if !self.strict => Ok(ParsedFen { position, warnings: Vec::new() }),
-            _ => self.check(&Fields::split(text).claim_rest()),
+        if !self.strict
+            && let Ok(position) = Position::from_fen(text, self.chess960)
+        {
+            return Ok(ParsedFen { position, warnings: Vec::new() });
         }
+        self.check(&Fields::split(text).claim_rest())
     }
 
     /// Reads the FEN that starts a line, and returns the rest of the line too.

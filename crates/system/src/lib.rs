@@ -11,9 +11,10 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[cfg(target_os = "linux")]
 use linux as kernel;
@@ -104,6 +105,17 @@ pub fn read_into(bytes: &mut Vec<u8>, file: &File, offset: u64, length: u64) -> 
     }
     bytes.truncate(filled);
     Ok(())
+}
+
+/// The words of a command, unless a quote is not closed. The path of a file is taken whole, spaces
+/// and all.
+pub fn command_words(command: &str) -> Option<Vec<String>> {
+    let is_file = |suffix: &str| Path::new(&format!("{command}{suffix}")).is_file();
+    if is_file("") || is_file(EXE_SUFFIX) {
+        Some(vec![command.to_owned()])
+    } else {
+        split_words(command)
+    }
 }
 
 /// How many threads can run at once.

@@ -1,4 +1,3 @@
-use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
@@ -6,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, fs, io, iter};
 
-use plyforge_system::{quote_word, split_words};
+use plyforge_system::{command_words, quote_word};
 
 use crate::identity::{sha256, speaks_of_a_log};
 use crate::{Error, ErrorKind, Evidence, Identity, Log};
@@ -60,12 +59,8 @@ impl Launch {
     /// Splits a command line as a shell would, though no shell runs it. The path of a file is
     /// taken whole, spaces and all.
     pub fn parse(command: &str) -> Result<Self, Error> {
-        if ["", EXE_SUFFIX].iter().any(|suffix| Path::new(&format!("{command}{suffix}")).is_file())
-        {
-            return Ok(Self::new(command));
-        }
         let refuse = |why| Error::new(command, ErrorKind::Command(why), Evidence::default());
-        let words = split_words(command).ok_or_else(|| refuse("a quote is not closed"))?;
+        let words = command_words(command).ok_or_else(|| refuse("a quote is not closed"))?;
         let (program, args) = words.split_first().ok_or_else(|| refuse("it is empty"))?;
         Ok(Self::new(program).args(args))
     }
@@ -157,9 +152,9 @@ impl Launch {
 
     /// Whether both run the same bytes, with the same arguments and options.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        let programs = self.locate().ok().zip(other.locate().ok());
+        let digest = |launch: &Self| sha256(&launch.locate().ok()?).ok();
         (&self.args, &self.options) == (&other.args, &other.options)
-            && programs.is_some_and(|(ours, theirs)| !differ(&ours, &theirs))
+            && digest(self).is_some_and(|ours| Some(ours) == digest(other))
     }
 
     /// The absolute path of the file that will be run.

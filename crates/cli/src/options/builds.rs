@@ -117,10 +117,7 @@ pub(crate) fn failure(error: Error) -> Failure {
 impl Words {
     fn parse(text: &str) -> Result<Self, &'static str> {
         const OPERATORS: [&str; 7] = ["&&", "||", "|", ";", ">", ">>", "2>&1"];
-        let whole_path = Path::new(text).is_file().then(|| vec![text.to_owned()]);
-        let words = whole_path
-            .or_else(|| plyforge_system::split_words(text))
-            .ok_or("a quote is not closed")?;
+        let words = plyforge_system::command_words(text).ok_or("a quote is not closed")?;
         match words.first().ok_or("the command is empty")? {
             first if first.contains('=') => Err("no shell runs it; put `env` before the variables"),
             _ if words.iter().any(|word| OPERATORS.contains(&word.as_str())) => {

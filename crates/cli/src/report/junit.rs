@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 use std::fmt::{self, Display, Write};
-
-use super::display_with;
 use std::iter::Sum;
 use std::time::Duration;
+
+use super::display_with;
 
 /// Its cases are made as they are needed, since there may be millions.
 #[derive(Debug)]
