@@ -144,7 +144,7 @@ impl Perft {
             Some(mib) => Some(counter.unique(&self.root()?, self.depth, mib)?),
             None => None,
         };
-        let counter = if unit.whole { counter.whole() } else { counter };
+        let counter = if unit.whole { counter.whole() } else { counter.overlapping() };
         let trees = unit.trees.par_iter().with_max_len(1);
         let counted = trees.map(|tree| self.tree(counter, tree, unit.depth));
         let add = |mut sum: Sums, term: Sums| sum.add(&term, 1).map(|()| sum);

@@ -1,4 +1,6 @@
-//! The speed of each back end's kernels, and of the two walks above them, on one thread.
+//! The speed of each back end's kernels, and of the ways to reach them, on one thread.
+
+use std::ops::ControlFlow;
 
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput};
 use plyforge_movegen::Position;
@@ -14,14 +16,18 @@ const POSITIONS: [(&str, &str); 4] = [
 type Work = fn(&Counter, &Position, u32) -> u128;
 
 const COUNT: Work = |counter, position, depth| counter.count(position, depth).unwrap();
+const BY_TABLE: Work = |counter, position, depth| {
+    counter.watched(&|_| ControlFlow::Continue(())).overlapping().count(position, depth).unwrap()
+};
 const STATS: Work = |counter, position, depth| counter.stats(position, depth).unwrap().nodes;
 
 /// A name, the work, its depth, and the table's MiB. A tree of four plies goes to a kernel whole.
-const CASES: [(&str, Work, u32, usize); 4] = [
+const CASES: [(&str, Work, u32, usize); 5] = [
     ("leaves", COUNT, 4, 0),
     ("breakdown", STATS, 4, 0),
     ("bundles", COUNT, 5, 0),
-    ("table", COUNT, 5, 4),
+    ("frontier", COUNT, 5, 64),
+    ("table", BY_TABLE, 5, 4),
 ];
 
 fn main() {

@@ -6,6 +6,7 @@ use plyforge_system::within_reach;
 use rayon::prelude::*;
 
 use crate::backend::Cpu;
+use crate::frontier::Frontier;
 use crate::progress::{Progress, Watcher};
 use crate::split::{Split, Task};
 use crate::table::Table;
@@ -118,7 +119,7 @@ impl Counter {
         &'a self,
         watcher: &'a (dyn Fn(f64) -> ControlFlow<()> + Sync),
     ) -> Watched<'a> {
-        Watched { counter: self, watcher, is_whole: false }
+        Watched { counter: self, watcher, trees: Trees::Unrelated }
     }
 
     fn unwatched(&self) -> Watched<'_> {
@@ -143,7 +144,15 @@ impl Counter {
 pub struct Watched<'a> {
     counter: &'a Counter,
     watcher: Watcher<'a>,
-    is_whole: bool,
+    trees: Trees,
+}
+
+/// How a caller's trees are to be counted, from the freest way to the most bound.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Trees {
+    Unrelated,
+    Overlapping,
+    Whole,
 }
 
 impl Watched<'_> {
@@ -151,7 +160,13 @@ impl Watched<'_> {
     /// shares them out itself.
     #[must_use]
     pub fn whole(self) -> Self {
-        Self { is_whole: true, ..self }
+        Self { trees: Trees::Whole, ..self }
+    }
+
+    /// Keeps each tree's counts in the table: for a caller whose trees have positions in common.
+    #[must_use]
+    pub fn overlapping(self) -> Self {
+        Self { trees: self.trees.max(Trees::Overlapping), ..self }
     }
 
     /// As [`Counter::count`].
@@ -164,8 +179,8 @@ impl Watched<'_> {
         let progress = self.begin(depth)?;
         let Some(below) = depth.checked_sub(1) else { return Ok(Vec::new()) };
         let moves = position.legal_moves();
-        let share = 1.0 / moves.len() as f64;
-        let part = |&mv| Ok((mv, self.tally(&position.after(mv), below, &progress, share)?));
+        let (share, counter) = (1.0 / moves.len() as f64, self.overlapping());
+        let part = |&mv| Ok((mv, counter.tally(&position.after(mv), below, &progress, share)?));
         let parts: Vec<_> = if self.counter.parallel && Split::divides(depth) {
             moves.par_iter().map(part).collect::<Result<_, Error>>()?
         } else {
@@ -205,18 +220,25 @@ impl Watched<'_> {
         share: f64,
     ) -> Result<T, Error> {
         let Counter { cpu, ref table, parallel } = *self.counter;
-        let walk = Walk { cpu, parallel: parallel && !self.is_whole, progress };
-        match table {
-            None => walk.afresh(root, depth, share),
-            Some(table) if self.is_whole => walk.through(table, root, depth, share),
-            Some(table) => {
-                let Split { tasks, depth } = Split::new(root, depth)?;
-                let count = |task: &Task, share| {
-                    walk.through::<T>(table, &task.position, depth, share)?.times(task.paths)
-                };
-                walk.sum(&tasks, |_| 1, share, count)
+        let walk = Walk { cpu, parallel: parallel && self.trees != Trees::Whole, progress };
+        let Some(table) = table else { return walk.afresh(root, depth, share) };
+        if self.trees == Trees::Whole {
+            return walk.through(table, root, depth, share);
+        }
+        if self.trees == Trees::Unrelated && Split::divides(depth) {
+            let breadth_first = |bytes| {
+                let frontier = Frontier::reach(walk, root, depth - T::FLOOR - 1, bytes)?;
+                frontier.map(|frontier| frontier.tally(share)).transpose()
+            };
+            if let Some(tally) = table.lend(breadth_first).transpose()?.flatten() {
+                return Ok(tally);
             }
         }
+        let Split { tasks, depth } = Split::new(root, depth)?;
+        let count = |task: &Task, share| {
+            walk.through::<T>(table, &task.position, depth, share)?.times(task.paths)
+        };
+        walk.sum(&tasks, |_| 1, share, count)
     }
 }
 

@@ -6,6 +6,7 @@
 mod batch;
 mod breakdown;
 mod calm;
+mod children;
 mod generate;
 mod move_stack;
 mod replies;
@@ -15,6 +16,7 @@ mod sliders;
 mod threats;
 mod tree;
 
+pub(crate) use children::Children;
 pub(crate) use tree::{Breakdown, Leaves, MAX_KERNEL_DEPTH, TwoPlies};
 
 /// Runs `body` for each direction, written out so that every shift is by a constant.
@@ -39,4 +41,14 @@ macro_rules! each_direction {
     })*}};
 }
 
-use each_direction;
+/// Compiles a block as a function of its own, with the instructions of the back end `L`.
+macro_rules! outlined {
+    ($work:block) => {
+        L::outlined(
+            #[inline(always)]
+            move || $work,
+        )
+    };
+}
+
+use {each_direction, outlined};

@@ -9,9 +9,10 @@
 //! # Ok::<(), plyforge_perft::Error>(())
 //! ```
 //!
-//! A tree is walked depth first (`walk`), either through the table or with its transposed lines
-//! bundled (`bundle`). The last plies are counted several positions at a time (`kernel`), in code
-//! written once and compiled for each family of CPUs (`backend`).
+//! A tree is counted breadth first where its plies fit in memory (`frontier`). Otherwise it is
+//! walked depth first (`walk`), through the table or with its transposed lines bundled (`bundle`).
+//! The last plies are counted several positions at a time (`kernel`), in code written once and
+//! compiled for each family of CPUs (`backend`).
 
 mod backend;
 mod bundle;
@@ -19,6 +20,7 @@ mod counter;
 mod error;
 mod estimate;
 mod forecast;
+mod frontier;
 mod kernel;
 mod packed;
 mod progress;

@@ -35,11 +35,11 @@ impl Packed {
     }
 
     /// The same, too, for its left-right image: only castling tells the wings apart. Of the two,
-    /// this is the one with the mover's king on the queen's side.
+    /// this is the one with the waiting king on the queen's side.
     #[inline]
     pub(crate) fn up_to_symmetry(self) -> Self {
         let [ones, twos, fours, waiting] = self.0.map(Bitboard);
-        let (castling, king) = (ones & twos & fours, !ones & twos & fours & !waiting);
+        let (castling, king) = (ones & twos & fours, !ones & twos & fours & waiting);
         if castling.any() || king.first().is_some_and(|king| king.file() < File::E) {
             return self;
         }
@@ -49,6 +49,18 @@ impl Packed {
     #[inline]
     pub(crate) fn planes(self) -> [u64; 4] {
         self.0
+    }
+
+    #[inline]
+    pub(crate) fn from_planes(planes: [u64; 4]) -> Self {
+        Self(planes)
+    }
+
+    /// The squares of the side that has just moved.
+    #[inline]
+    pub(crate) fn waiting(self) -> u64 {
+        let [ones, twos, fours, waiting] = self.0;
+        waiting & (ones | twos | fours)
     }
 
     /// The position, with White standing for the side to move.
@@ -71,6 +83,13 @@ impl Packed {
     pub(crate) fn digest(self, seed: u64) -> u64 {
         self.0.into_iter().fold(scramble(seed), |state, plane| scramble(state ^ plane))
     }
+}
+
+/// A position, and the number of move sequences that lead to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Reached {
+    pub(crate) position: Packed,
+    pub(crate) paths: u64,
 }
 
 /// A position whose children are wanted packed, which is quicker than to make each and pack it.

@@ -85,6 +85,14 @@ impl Table {
         self.filling.entries.load(Relaxed) > 3 * SLOTS * self.buckets().len()
     }
 
+    /// Keeps the table from growing while `work` has the bytes that it has not yet touched, unless
+    /// another has them or the table is waiting for them.
+    pub(crate) fn lend<R>(&self, work: impl FnOnce(usize) -> R) -> Option<R> {
+        let _alone = self.filling.growing.try_lock().ok()?;
+        let (in_use, spare) = self.in_use_and_spare();
+        (self.filling.entries.load(Relaxed) <= in_use.len()).then(|| work(size_of_val(spare)))
+    }
+
     #[cold]
     fn get_higher_digits(&self, key: Key) -> Option<u128> {
         self.get(key.for_higher_digits())
@@ -100,12 +108,15 @@ impl Table {
     fn grow_if_crowded(&self) {
         let entries = self.filling.entries.fetch_add(SAMPLING, Relaxed);
         let Ok(_alone) = self.filling.growing.try_lock() else { return };
-        let (parts, buckets) = (self.parts_in_use.load(Relaxed), self.buckets());
-        let (in_use, spare) = buckets.split_at(buckets.len() / PARTS * parts);
+        let (parts, (in_use, spare)) = (self.parts_in_use.load(Relaxed), self.in_use_and_spare());
         if parts < PARTS && entries > in_use.len() {
             in_use.iter().zip(spare).for_each(|(old, new)| old.split_into(new, parts as u32));
             self.parts_in_use.store(2 * parts, Relaxed);
         }
+    }
+
+    fn in_use_and_spare(&self) -> (&[Bucket], &[Bucket]) {
+        self.buckets().split_at(self.buckets().len() / PARTS * self.parts_in_use.load(Relaxed))
     }
 
     #[inline]

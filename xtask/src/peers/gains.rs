@@ -111,7 +111,8 @@ fn comments(context: &Context) -> Result<()> {
     let source = context.data()?.join("pgn/tcec/TCEC_Season_20_-_Frc3_League_A.pgn");
     let games = fs::read(&source).with_context(|| format!("cannot read {}", source.display()))?;
     let file = tempfile::NamedTempFile::with_suffix_in(".pgn", &context.product.target)?;
-    fs::write(&file, games.repeat(if context.quick { 40 } else { 250 }))?;
+    // A gigabyte takes long enough that starting a process and a thread is not what is timed.
+    fs::write(&file, games.repeat(if context.quick { 40 } else { 1000 }))?;
     file.as_file().sync_all()?;
 
     let ([(_, other), (_, this)], mut agreed) = (builds(context)?, None);

@@ -54,6 +54,20 @@ impl<L: Lanes> Batch<L> {
         }
     }
 
+    /// The position in each lane. It keeps an en passant square that a pawn attacks, legally or not.
+    #[inline(always)]
+    pub(super) fn packed(&self) -> [Packed; MAX_WIDTH] {
+        let castling = self.rights & self.straight;
+        let kings = self.king(Color::White) | self.king(Color::Black);
+        let capturable = (self.pawns & self.white).pawn_attacks(Color::White) & !self.occupied();
+        let mut planes = [[0; MAX_WIDTH]; 4];
+        (self.pawns | self.diagonal | castling).0.store(&mut planes[0]);
+        (self.knights | self.diagonal & !self.straight | kings | castling).0.store(&mut planes[1]);
+        (self.straight | kings).0.store(&mut planes[2]);
+        (self.black | self.rights & capturable).0.store(&mut planes[3]);
+        std::array::from_fn(|lane| Packed::from_planes(planes.map(|plane| plane[lane])))
+    }
+
     #[inline(always)]
     pub(super) fn occupied(&self) -> Sets<L> {
         self.white | self.black

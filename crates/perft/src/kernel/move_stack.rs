@@ -161,6 +161,11 @@ impl<'a> MoveStack<'a> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.waiting.len()
+    }
+
     /// The next register of moves.
     #[inline(always)]
     pub(super) fn take<L: Lanes>(&mut self) -> Option<Moves<L>> {

@@ -7,6 +7,7 @@ use super::breakdown::Classes;
 use super::calm::CalmMoves;
 use super::generate::{MakeAll, generate};
 use super::move_stack::{ByOrigin, MoveStack, with_storage};
+use super::outlined;
 use super::replies::count_replies;
 use super::safety::Safety;
 use crate::Stats;
@@ -24,16 +25,6 @@ pub(crate) struct TwoPlies<'a>(pub(crate) &'a [Packed]);
 
 /// The leaves at a depth from 1 to [`MAX_KERNEL_DEPTH`], classed.
 pub(crate) struct Breakdown(pub(crate) Packed, pub(crate) u32);
-
-/// Compiles a block as a function of its own, with the instructions of the back end `L`.
-macro_rules! outlined {
-    ($work:block) => {
-        L::outlined(
-            #[inline(always)]
-            move || $work,
-        )
-    };
-}
 
 impl Kernel for Leaves {
     type Output = u64;

@@ -1,4 +1,5 @@
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 
 use plyforge_movegen::{Move, Position};
 use rayon::prelude::*;
@@ -114,9 +115,26 @@ fn threads_and_a_crowded_table_change_nothing() {
         for counter in &counters {
             assert_eq!(counter.count(&position, depth).unwrap(), expected, "{position:?}");
             assert_eq!(counter.stats(&position, depth).unwrap(), plain_stats, "{position:?}");
+            let by_table = counter.watched(&|_| ControlFlow::Continue(())).overlapping();
+            assert_eq!(by_table.count(&position, depth).unwrap(), expected, "{position:?}");
+            assert_eq!(by_table.stats(&position, depth).unwrap(), plain_stats, "{position:?}");
         }
         for (mv, part) in counters[counters.len() - 1].divide(&position, 5).unwrap() {
             assert_eq!(part, by_move_lists(&position.after(mv), 4), "{mv:?} in {position:?}");
+        }
+    }
+}
+
+/// With room to spare, these are counted breadth first.
+#[test]
+fn merged_plies_agree_with_move_lists() {
+    let counters = counters(64, false);
+    let small = random::positions(8).filter(|position| by_move_lists(position, 3) < 6000);
+    for position in small.take(60) {
+        let expected = by_move_lists(&position, 5);
+        for counter in &counters {
+            let case = format!("{position:?} on {}", counter.backend());
+            assert_eq!(counter.count(&position, 5).unwrap(), expected, "{case}");
         }
     }
 }
