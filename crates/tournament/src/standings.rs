@@ -76,10 +76,10 @@ impl Standings {
     /// How many more games the match is likely to take.
     pub fn expected_games_left(&self) -> f64 {
         let (counts, played) = (self.score(0).counts(self.counts_pairs), self.games_played());
-        let of_test = |test: Sprt| match played {
+        let of_test = |test: Sprt| match counts.is_too_few() {
             // A small sample says nothing yet of the drift, so the slowest case stands in.
-            ..10 => test.expected_games(test.elos()[0].midpoint(test.elos()[1]), &counts),
-            _ => test.expected_games_left(&counts),
+            true => test.expected_games(test.elos()[0].midpoint(test.elos()[1]), &counts),
+            false => test.expected_games_left(&counts),
         };
         self.sprt.map_or(f64::INFINITY, of_test).min((self.schedule.games() - played) as f64)
     }

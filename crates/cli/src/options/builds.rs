@@ -82,8 +82,8 @@ pub(crate) fn build(builder: &Builder, name: &str, revision: &Revision) -> Resul
     });
     built.map_err(|error| match error {
         _ if error.is_broken_build() => Failure::CannotRun(anyhow!(
-            "`{name}`: {error}\nIt was built in a new worktree; if it needs a file that git \
-             ignores, add --copy PATH."
+            "`{name}`: {error}\nIt was built in a new worktree. If it runs in a subfolder, add \
+             --build-dir DIR; if it needs a file that git ignores, add --copy PATH."
         )),
         _ => failure(error),
     })

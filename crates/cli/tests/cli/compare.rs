@@ -127,7 +127,8 @@ fn an_engine_that_is_not_deterministic_is_noticed() {
 fn a_wrong_perft_fails_before_anything_is_timed() {
     let faulty = format!("'{}' uci king-shields-itself", example("faulty"));
     let ran = plyforge(["compare", ENGINE, &faulty, "--no-moves", "--time", "1h"]).exits(1);
-    ran.prints("move generation is wrong").prints("plyforge verify --engine NEW --no-moves");
+    let ran = ran.prints("move generation is wrong").prints("add --no-perft");
+    ran.prints("plyforge verify --engine NEW --no-moves");
     plyforge(["compare", ENGINE, &mock("perft=400")]).exits(1).prints("only BASE can count");
     settle("", "perft=400", &[&LAX[..], &["--no-perft"]].concat()).exits(0).prints("skipped");
 }

@@ -322,7 +322,8 @@ impl Judgement {
         let flags: String = flags.iter().map(|word| format!(" {}", quote(word))).collect();
         Some(format!(
             "perft {depth} of {fen} is {expected}, and NEW gives {actual}.\n{fault}\
-             To find the cause:\n  plyforge verify --engine NEW{flags} --depth {depth} --fen {}\n",
+             To find the cause:\n  plyforge verify --engine NEW{flags} --depth {depth} --fen {}\n\
+             To judge the speed all the same, add --no-perft.\n",
             quote(fen)
         ))
     }
