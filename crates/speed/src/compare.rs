@@ -250,10 +250,12 @@ impl Signatures {
         };
         on_stage(Stage::Signature);
         let (mut passes, mut own_bench) = (Pair::<Passes>::default(), None);
-        passes.add(runners.as_ref().in_turn(0, pass)?);
+        // Only their nodes matter, so neither waits for the other.
+        let both = || runners.as_ref().at_once(pass).in_turn(0, |turns| turns);
+        passes.add(both()?);
         if passes.differ() {
             // A difference means a change only if each engine agrees with itself.
-            passes.add(runners.as_ref().in_turn(0, pass)?);
+            passes.add(both()?);
         } else if *work == Work::Search {
             on_stage(Stage::OwnBench);
             own_bench = Some(OwnBench::compare(runners)?);

@@ -2,7 +2,6 @@
 //! them.
 
 use std::sync::LazyLock;
-use std::thread;
 use std::time::Instant;
 
 use plyforge_revision::Repository;
@@ -87,11 +86,7 @@ impl OwnBench {
     /// Runs both at once, since only their nodes matter.
     pub(crate) fn compare(runners: &Pair<Runner>) -> Result<Self, Error> {
         let nodes = |runner: &Runner| runner.native_bench().map(|bench| bench.nodes);
-        let (base, new) = thread::scope(|scope| {
-            let base = scope.spawn(|| nodes(&runners.base));
-            let new = nodes(&runners.new);
-            (base.join().expect("a bench does not panic"), new)
-        });
+        let Pair { base, new } = runners.as_ref().at_once(nodes);
         let base = match base {
             Ok(base) => base,
             Err(error) => match error.engine_fault() {

@@ -1,5 +1,7 @@
 //! The two sides of a comparison.
 
+use std::{panic, thread};
+
 use serde::Serialize;
 
 use crate::Error;
@@ -49,6 +51,18 @@ impl<T> Pair<T> {
         } else {
             Ok(Pair { base: act(self.base).map_err(Error::in_base)?, new: act(self.new)? })
         }
+    }
+
+    /// As [`Self::map`], with each side on a thread of its own.
+    pub(crate) fn at_once<U: Send>(self, work: impl Fn(T) -> U + Sync) -> Pair<U>
+    where
+        T: Send,
+    {
+        thread::scope(|scope| {
+            let base = scope.spawn(|| work(self.base));
+            let new = work(self.new);
+            Pair { base: base.join().unwrap_or_else(|panic| panic::resume_unwind(panic)), new }
+        })
     }
 }
 

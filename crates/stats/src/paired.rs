@@ -175,31 +175,39 @@ fn estimate(columns: &[Vec<f64>], rounds: usize) -> Ratio {
         return Ratio::UNKNOWN;
     }
     let (trimmed, weight) = (rounds / TRIM_ONE_IN, 1.0 / columns.len() as f64);
-    let (mut centre, mut winsorized) = (0.0, vec![0.0; rounds]);
+    let (mut centre, mut winsorized, mut times_kept) = (0.0, vec![0.0; rounds], vec![0.0; rounds]);
     for column in columns {
-        let mut sorted = column.clone();
-        sorted.sort_unstable_by(f64::total_cmp);
-        let kept = &sorted[trimmed..rounds - trimmed];
-        centre += weight * mean(kept);
+        let mut order = Vec::from_iter(0..rounds);
+        order.sort_by(|&a, &b| column[a].total_cmp(&column[b]));
+        let middle = &order[trimmed..rounds - trimmed];
+        middle.iter().for_each(|&round| times_kept[round] += 1.0);
+        let kept = Vec::from_iter(middle.iter().map(|&round| column[round]));
+        centre += weight * mean(&kept);
         for (round, value) in winsorized.iter_mut().zip(column) {
             *round += weight * value.clamp(kept[0], kept[kept.len() - 1]);
         }
     }
     let (kept, middle) = ((rounds - 2 * trimmed) as f64, mean(&winsorized));
     let squares: f64 = winsorized.iter().map(|round| (round - middle).powi(2)).sum();
-    let reach = half_width(kept, (squares / kept).sqrt());
+    let reach = half_width(effective_rounds(&times_kept), (squares / kept / (kept - 1.0)).sqrt());
     Ratio { ratio: centre.exp(), low: (centre - reach).exp(), high: (centre + reach).exp() }
+}
+
+/// Kish's effective sample size. If columns rise and fall together they lose the same rounds, and
+/// only the others tell of the spread. If they do not, nearly every round does.
+fn effective_rounds(times_kept: &[f64]) -> f64 {
+    times_kept.iter().sum::<f64>().powi(2) / times_kept.iter().map(|it| it * it).sum::<f64>()
 }
 
 /// Lai's confidence sequence for a normal mean of unknown variance: the means whose likelihood,
 /// against a standard normal mixture of effect sizes, has not fallen to `ALPHA`. By Ville's
 /// inequality the true mean ever does so with a chance of at most `ALPHA`.
-fn half_width(samples: f64, deviation: f64) -> f64 {
+fn half_width(samples: f64, standard_error: f64) -> f64 {
     let mixed = samples + 1.0;
     let root = (ALPHA * ALPHA / mixed).powf(samples.recip());
     match mixed * root - 1.0 {
         ..=0.0 => f64::INFINITY,
-        room => deviation * (mixed * (1.0 - root) / room).sqrt(),
+        room => standard_error * ((samples - 1.0) * mixed * (1.0 - root) / room).sqrt(),
     }
 }
 

@@ -40,7 +40,26 @@ fn runs_called(pace: Pace, truth: f64) -> usize {
 #[test]
 fn the_interval_keeps_its_error_rate_under_a_look_after_every_round() {
     let misses = |&seed: &u64| watch(seed, 1.0).any(|ratio| ratio.low > 1.0 || ratio.high < 1.0);
-    assert!((0..400).filter(misses).count() <= 4);
+    assert!((0..2000).filter(misses).count() <= 20);
+}
+
+/// From rounds that are all luck, which is trimmed from every column at once, to those with none.
+#[test]
+fn the_error_rate_holds_however_closely_the_workloads_move_together() {
+    for (luck, workloads) in [(0.0, 24), (0.3, 24), (1.0, 24), (3.0, 24), (30.0, 24), (1.0, 2)] {
+        let misses = |&seed: &u64| {
+            let (mut rng, mut rounds) = (Rng::with_seed(seed), PairedRounds::new(workloads));
+            (0..20).any(|_| {
+                let luck = luck * normal(&mut rng);
+                let ratio = |_| (0.001 * (luck + normal(&mut rng))).exp();
+                rounds.push(&Vec::from_iter((0..workloads).map(ratio)));
+                let Ratio { low, high, .. } = rounds.overall();
+                low > 1.0 || high < 1.0
+            })
+        };
+        let missed = (0..1000).filter(misses).count();
+        assert!(missed <= 10, "{missed} of 1000 with a luck of {luck}");
+    }
 }
 
 #[test]
