@@ -25,6 +25,7 @@ mod winnable;
 use crate::exit::Outcome;
 
 #[derive(Debug, clap::Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     Perft(perft::Args),
     Suite(suite::Args),

@@ -6,10 +6,11 @@ mod interrupt;
 mod options;
 mod report;
 
+use std::env;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use plyforge_movegen::Backend;
 
 use crate::exit::{Failure, Outcome, Verdict};
@@ -32,7 +33,17 @@ struct Cli {
 
 fn main() -> ExitCode {
     plyforge_system::raise_open_file_limit();
-    exit_code(Cli::parse().command.run())
+    exit_code(parse().command.run())
+}
+
+/// Declaring every command's flags takes as long as a small count, so that waits until none is
+/// named and all may have to be listed.
+fn parse() -> Cli {
+    let mut cli = Cli::command();
+    if env::args_os().nth(1).and_then(|name| cli.find_subcommand(name)).is_none() {
+        cli.build();
+    }
+    Cli::from_arg_matches(&cli.get_matches_mut()).unwrap_or_else(|it| it.format(&mut cli).exit())
 }
 
 /// Prints the failure, if there is one, and gives the exit code.
