@@ -7,6 +7,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use plyforge_movegen::{MoveList, Position};
+use plyforge_system::within_reach;
 use rayon::prelude::*;
 
 use crate::Error;
@@ -38,6 +39,8 @@ impl<'a> Frontier<'a> {
         bytes: usize,
     ) -> Result<Option<Self>, Error> {
         let threads = if walk.parallel { rayon::current_num_threads() } else { 1 };
+        // The table's own addresses count towards a cap on memory, touched or not.
+        let bytes = bytes.min(within_reach(bytes.div_ceil(1 << 20)) << 20);
         let quarter = bytes / 4 / size_of::<Reached>();
         let mut frontier = Self {
             walk,
