@@ -41,7 +41,9 @@ impl Cutter {
             self.line_ends += line_ends;
             return self.search();
         };
-        let (head, tail) = (&piece[..first], piece[last..].to_owned());
+        // With room for the next head it never moves, and the allocator can reuse one size.
+        let room = String::with_capacity(piece.len().next_power_of_two());
+        let (head, tail) = (&piece[..first], room + &piece[last..]);
         let (head_lines, tail_lines) = (count_lines(head), count_lines(&tail));
         let joined = mem::replace(&mut self.text, tail) + head;
         let joined_lines = mem::replace(&mut self.line_ends, tail_lines) + head_lines;
