@@ -50,10 +50,10 @@ impl Lock {
                 });
             }
             let lock = Self::take(path).map_err(ResumeError::Open)?.ok_or(ResumeError::Running)?;
-            let bytes = read_at(&lock.file, 0, MAX_BYTES + 1).map_err(ResumeError::Open)?;
-            if bytes.len() as u64 > MAX_BYTES {
+            if lock.file.metadata().map_err(ResumeError::Open)?.len() > MAX_BYTES {
                 return Err(ResumeError::Damaged("it is above the limit of 256 MiB".into()));
             }
+            let bytes = read_at(&lock.file, 0, MAX_BYTES).map_err(ResumeError::Open)?;
             let text = String::from_utf8_lossy(&bytes);
             Ok((lock, SavedMatch::parse(text.trim_start_matches('\u{feff}'), path)?))
         };
