@@ -1,5 +1,6 @@
 //! Where games start: the start position, a book, or generated lines.
 
+mod engine_010;
 mod generate;
 mod maker;
 mod polyglot;

@@ -6,10 +6,9 @@ use fastrand::Rng;
 use plyforge_movegen::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use plyforge_movegen::{Color, Move, Piece, Position, Square};
 use plyforge_notation::chess960_start;
-use plyforge_search::{Control, Request, Searcher};
 use serde::{Deserialize, Serialize};
 
-use super::Opening;
+use super::{Opening, engine_010};
 
 /// What tells whether a generated line is level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,16 +59,10 @@ impl Generator {
 impl Judge {
     /// In centipawns, for the side to move.
     fn score(self, position: &Position) -> i32 {
-        if self == Self::Material {
-            return negamax(position, 2, -MATE, MATE);
+        match self {
+            Self::Material => negamax(position, 2, -MATE, MATE),
+            Self::Engine010 => engine_010::score(position),
         }
-        // The fixtures of version 1 fail as soon as the search or its network changes. This call
-        // must then go to release 0.1.0 of both crates, and not follow them.
-        let mut request = Request::new(*position);
-        request.limits.nodes = Some(5000);
-        let Ok(mut searcher) = Searcher::new(1) else { return i32::MAX };
-        let report = searcher.search(&request, &Control::new(), |_| {});
-        report.lines.first().map_or(i32::MAX, |line| line.score.centipawns())
     }
 }
 
