@@ -247,10 +247,10 @@ fn a_network_is_loaded_and_a_bad_one_leaves_it_in_place() {
     flat.extend(crc32fast::hash(&flat).to_le_bytes());
     assert_has(&load("a flat one.nnue", &flat), " score cp -");
 
-    let newer = [&flat[..8], &[2], &flat[9..]].concat();
+    let newer = [&flat[..8], &[3], &flat[9..]].concat();
     for (name, bytes, complaint) in [
         ("short.nnue", &flat[..5000], "short.nnue: it is truncated"),
-        ("newer.nnue", &newer, "newer.nnue: it has version 2"),
+        ("newer.nnue", &newer, "newer.nnue: it has version 3"),
     ] {
         let replies = load(name, bytes);
         assert_has(&replies, complaint);

@@ -1,8 +1,10 @@
 //! A trained network, in integers.
 
+mod attack_maps;
 mod file;
 pub(crate) mod quantise;
 pub(crate) mod shape;
+pub(crate) mod threats;
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
@@ -25,6 +27,8 @@ pub struct Network(pub(crate) Arc<Weights>);
 #[derive(PartialEq, Eq)]
 pub(crate) struct Weights {
     pub(crate) inputs: Box<[Row; INPUTS]>,
+    /// If not, their inputs have no weight, and need not be found.
+    pub(crate) sees_threats: bool,
     pub(crate) biases: Row,
     /// For the mover's half of the hidden layer and the opponent's. Each fits in eight bits, so
     /// that its product with a neuron fits in sixteen.

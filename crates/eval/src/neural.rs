@@ -93,7 +93,8 @@ impl Neural {
             self.catch_up(position, side);
         }
         let (mover, sums) = (position.side_to_move(), &self.plies[self.last].sums);
-        let halves = [&sums[mover.index()], &sums[(!mover).index()]];
+        let ours = self.network.0.with_threats(sums[mover.index()], position);
+        let halves = [&ours, &sums[(!mover).index()]];
         let hunt = endings::king_hunt(position);
         self.network.0.output(halves, position.board().occupied().len())
             + if mover == Color::White { hunt } else { -hunt }

@@ -21,8 +21,11 @@ use crate::classical::terms::{Tally, WEIGHT_COUNT};
 use crate::classical::weight::{Taper, Weight};
 use crate::classical::weights::WEIGHTS;
 use crate::classical::{tally_all, taper};
-pub use crate::network::quantise::{Layers, MOST_OUTPUT_WEIGHT};
-pub use crate::network::shape::{BUCKETS, CENTIPAWNS, HIDDEN, INPUTS, View, bucket, input};
+pub use crate::network::quantise::{Layers, MOST_OUTPUT_WEIGHT, dequantise};
+pub use crate::network::shape::{
+    BUCKETS, CENTIPAWNS, HIDDEN, INPUTS, PIECE_INPUTS, View, bucket, input,
+};
+pub use crate::network::threats::Threats;
 
 /// Runs `work` with the widest vectors of this CPU. Only what is inlined into it gains them.
 #[inline(always)]

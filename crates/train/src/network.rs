@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use plyforge_eval::{Classical, Evaluator, Neural};
+use plyforge_eval::{Evaluator, Network, Neural};
 use plyforge_io::FileKind;
 use plyforge_movegen::Position;
 
@@ -34,6 +34,12 @@ pub(crate) struct Args {
     /// How many times each position is taught
     #[arg(long, default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
+    /// Start from this network, and not from random weights
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// The largest learning rate; the lower, the more is kept of --from
+    #[arg(long, default_value_t = 0.01)]
+    rate: f32,
     /// How hard weights are pulled to zero; the fewer the games, the more it takes
     #[arg(long, default_value_t = 0.5)]
     decay: f32,
@@ -44,18 +50,21 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     ensure!((0.0..=50.0).contains(&args.decay), "--decay takes a number from 0 to 50");
+    ensure!(args.rate > 0.0 && args.rate <= 1.0, "--rate takes a number over 0, and up to 1");
+    let read = |path| files::read(path, Network::MOST_BYTES, Network::from_bytes);
+    let known = args.from.as_deref().map(read).transpose()?;
     files::claim_output(&args.out, NETWORK)?;
     let mut course = args.lessons.load(|lesson: Lesson| Some(Example::new(&lesson)))?;
-    let model = train(&mut course, args);
+    let model = train(&mut course, known.as_ref(), args);
     let network = model.quantise();
 
     let Course { held_out, curve, .. } = &course;
     let positions: Vec<_> = held_out.iter().map(Example::position).collect();
     let exact: Vec<_> = held_out.iter().map(|example| model.centipawns(example)).collect();
     let rounded = scores(Neural::new(network.clone()), &positions);
-    let classical = scores(Classical::new(), &positions);
+    let built_in = scores(Neural::new(Network::built_in()), &positions);
     println!("\nheld-out loss  by target  by result");
-    for (name, scores) in [("classical", &classical), ("floats", &exact), ("integers", &rounded)] {
+    for (name, scores) in [("built-in", &built_in), ("floats", &exact), ("integers", &rounded)] {
         let by_target = loss(held_out, scores, *curve, |example| example.target);
         let by_result = loss(held_out, scores, *curve, |example| example.result);
         println!("{name:13}  {by_target:9.6}  {by_result:9.6}");
@@ -66,12 +75,15 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     files::write(&args.out, &network.to_bytes())
 }
 
-fn train(course: &mut Course<Example>, args: &Args) -> Model {
+fn train(course: &mut Course<Example>, known: Option<&Network>, args: &Args) -> Model {
     let (epochs, rng) = (args.epochs, &mut Rng::with_seed(args.seed));
     let Course { taught, held_out, curve } = course;
     let steps = u64::from(epochs) * taught.len().div_ceil(BATCH) as u64;
     let (mut optimiser, progress) =
-        (Optimiser::new(steps, args.decay, rng), progress(steps, "batches"));
+        (Optimiser::new(steps, args.rate, args.decay, rng), progress(steps, "batches"));
+    if let Some(known) = known {
+        optimiser.adopt(&Model::of(known));
+    }
     let mut slopes = Model::zero();
     for epoch in 1..=epochs {
         rng.shuffle(taught);

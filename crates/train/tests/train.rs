@@ -37,6 +37,10 @@ fn games_are_the_same_however_the_run_is_split_and_both_evaluations_learn_from_t
     assert!(held_out[2] < held_out[0], "{report}");
     assert!(Network::from_bytes(&read("first.nnue")).is_ok());
 
+    // With a rate too low to move a weight, it ends where it began.
+    train("network whole --epochs 1 --from first.nnue --rate 1e-9 --out same.nnue").unwrap();
+    assert_eq!(read("same.nnue"), read("first.nnue"));
+
     for command in ["network", "classical"] {
         let refusal = train(&format!("{command} whole --out whole/000000.games")).unwrap_err();
         assert!(refusal.contains("would write over"), "{refusal}");

@@ -8,21 +8,18 @@
 //! | 1 each | the output weights of each bucket, the mover's half first |
 //! | 2 each | the output's biases |
 //! | 4 | the CRC-32 of all before it |
+//!
+//! Version 1 has only the inputs of the pieces. Version 2 adds those of `threats.rs`.
 
 use std::array;
 use std::sync::Arc;
 
-use super::shape::{BUCKETS, HIDDEN, INPUTS};
+use super::shape::{BUCKETS, HIDDEN, INPUTS, PIECE_INPUTS};
 use super::{Network, Row, Weights};
 
 const MAGIC: &[u8; 8] = b"PLYFNNUE";
-const VERSION: u32 = 1;
-const SHAPE: [u32; 3] = [INPUTS as u32, HIDDEN as u32, BUCKETS as u32];
-
 const HEADER_BYTES: usize = MAGIC.len() + 4 * 4;
-const HIDDEN_BYTES: usize = 2 * (INPUTS + 1) * HIDDEN;
 const OUTPUT_BYTES: usize = 2 * BUCKETS * HIDDEN;
-const FILE_BYTES: usize = HEADER_BYTES + HIDDEN_BYTES + OUTPUT_BYTES + 2 * BUCKETS + 4;
 
 /// Why bytes are not a network that this version can use.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,13 +29,13 @@ pub enum NetworkError {
     #[error("it is not a Plyforge network")]
     Foreign,
     /// The format has this other version.
-    #[error("it has version {0} of the format, and this program reads version {VERSION}")]
+    #[error("it has version {0} of the format, and this program reads versions 1 and 2")]
     Version(u32),
-    /// It has these other numbers of inputs, neurons and buckets.
-    #[error("its shape is {}, and this program's is {}", describe(*.0), describe(SHAPE))]
-    Shape([u32; 3]),
+    /// It has the first numbers of inputs, neurons and buckets, and should have the second.
+    #[error("its shape is {}, and that of its version is {}", describe(*.0), describe(*.1))]
+    Shape([u32; 3], [u32; 3]),
     /// It ends after so many bytes.
-    #[error("it is truncated, at {0} of {FILE_BYTES} bytes")]
+    #[error("it is truncated, at {0} bytes")]
     Truncated(usize),
     /// The checksum is wrong, or more follows it.
     #[error("it is damaged")]
@@ -55,24 +52,27 @@ impl Network {
 
     /// Reads the contents of a network's file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        check_header(bytes)?;
-        let (contents, _) =
-            bytes.split_at_checked(FILE_BYTES).ok_or(NetworkError::Truncated(bytes.len()))?;
-        let (contents, checksum) = contents.split_at(FILE_BYTES - 4);
-        if bytes.len() > FILE_BYTES || checksum != crc32fast::hash(contents).to_le_bytes() {
+        let sees_threats = read_header(bytes)?;
+        let input_count = input_count(sees_threats);
+        let hidden_bytes = 2 * (input_count + 1) * HIDDEN;
+        let end = HEADER_BYTES + hidden_bytes + OUTPUT_BYTES + 2 * BUCKETS;
+        let checksum = bytes.get(end..end + 4).ok_or(NetworkError::Truncated(bytes.len()))?;
+        if bytes.len() > end + 4 || checksum != crc32fast::hash(&bytes[..end]).to_le_bytes() {
             return Err(NetworkError::Damaged);
         }
 
-        let (hidden, rest) = contents[HEADER_BYTES..].split_at(HIDDEN_BYTES);
+        let (hidden, rest) = bytes[HEADER_BYTES..].split_at(hidden_bytes);
         let (outputs, output_biases) = rest.split_at(OUTPUT_BYTES);
         let (hidden, _) = hidden.as_chunks::<2>().0.as_chunks::<HIDDEN>();
         let (outputs, _) = outputs.as_chunks::<HIDDEN>();
         let hidden_row = |row: usize| Row(hidden[row].map(i16::from_le_bytes));
         let output_row = |row: usize| Row(outputs[row].map(|byte| byte.cast_signed().into()));
-        let inputs: Box<[Row]> = (0..INPUTS).map(hidden_row).collect();
+        let mut inputs = Vec::from_iter((0..input_count).map(hidden_row));
+        inputs.resize(INPUTS, Row([0; HIDDEN]));
         Ok(Self(Arc::new(Weights {
             inputs: inputs.try_into().expect("there is a row for each input"),
-            biases: hidden_row(INPUTS),
+            sees_threats,
+            biases: hidden_row(input_count),
             outputs: array::from_fn(|bucket| [2 * bucket, 2 * bucket + 1].map(output_row)),
             output_biases: array::from_fn(|bucket| {
                 i16::from_le_bytes(output_biases.as_chunks().0[bucket])
@@ -93,9 +93,10 @@ impl Network {
     }
 
     fn contents(&self) -> Vec<u8> {
-        let Weights { inputs, biases, outputs, output_biases } = &*self.0;
+        let Weights { inputs, sees_threats, biases, outputs, output_biases } = &*self.0;
+        let inputs = &inputs[..input_count(*sees_threats)];
         let mut bytes = MAGIC.to_vec();
-        bytes.extend([VERSION].into_iter().chain(SHAPE).flat_map(u32::to_le_bytes));
+        bytes.extend(header(*sees_threats).into_iter().flat_map(u32::to_le_bytes));
         bytes
             .extend(inputs.iter().chain([biases]).flat_map(|row| row.0).flat_map(i16::to_le_bytes));
         bytes
@@ -105,15 +106,27 @@ impl Network {
     }
 }
 
-fn check_header(bytes: &[u8]) -> Result<(), NetworkError> {
+fn input_count(sees_threats: bool) -> usize {
+    if sees_threats { INPUTS } else { PIECE_INPUTS }
+}
+
+/// The version, and the shape.
+fn header(sees_threats: bool) -> [u32; 4] {
+    [1 + usize::from(sees_threats), input_count(sees_threats), HIDDEN, BUCKETS].map(|it| it as u32)
+}
+
+/// Whether the network sees threats.
+fn read_header(bytes: &[u8]) -> Result<bool, NetworkError> {
     if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
         return Err(NetworkError::Foreign);
     }
-    let header =
+    let fields =
         bytes.get(MAGIC.len()..HEADER_BYTES).ok_or(NetworkError::Truncated(bytes.len()))?;
-    match array::from_fn::<_, 4, _>(|field| u32::from_le_bytes(header.as_chunks().0[field])) {
-        [version, ..] if version != VERSION => Err(NetworkError::Version(version)),
-        [_, shape @ ..] if shape != SHAPE => Err(NetworkError::Shape(shape)),
-        _ => Ok(()),
+    let [version, shape @ ..]: [u32; 4] =
+        array::from_fn(|field| u32::from_le_bytes(fields.as_chunks().0[field]));
+    match header(version == 2) {
+        [known, ..] if version != known => Err(NetworkError::Version(version)),
+        [_, right @ ..] if shape != right => Err(NetworkError::Shape(shape, right)),
+        _ => Ok(version == 2),
     }
 }

@@ -1,4 +1,4 @@
-//! From a trainer's floating point to the integers of a [`Network`].
+//! Between a trainer's floating point and the integers of a [`Network`].
 
 use std::sync::Arc;
 
@@ -35,10 +35,22 @@ impl Layers<'_> {
             Row(cut.map(|weight| round(weight, OUTPUT_ONE)))
         };
         Network(Arc::new(Weights {
+            sees_threats: true,
             inputs: Box::new(self.inputs.each_ref().map(hidden)),
             biases: hidden(self.biases),
             outputs: self.outputs.map(|halves| halves.map(output)),
             output_biases: self.output_biases.map(|bias| round(bias, HIDDEN_ONE)),
         }))
     }
+}
+
+/// A network's weights in the order of [`Layers`], with the output's biases at the start of the last row.
+pub fn dequantise(network: &Network) -> Vec<[f32; HIDDEN]> {
+    let Weights { inputs, biases, outputs, output_biases, .. } = &*network.0;
+    let mut last = Row([0; HIDDEN]);
+    last.0[..BUCKETS].copy_from_slice(output_biases);
+    let scaled = |one: i16| move |row: &Row| row.0.map(|weight| f32::from(weight) / f32::from(one));
+    let hidden = inputs.iter().chain([biases]).map(scaled(HIDDEN_ONE));
+    let outputs = outputs.as_flattened().iter().map(scaled(OUTPUT_ONE));
+    hidden.chain(outputs).chain([scaled(HIDDEN_ONE)(&last)]).collect()
 }

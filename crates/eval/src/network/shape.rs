@@ -1,13 +1,18 @@
 //! What the network sees, and how large it is.
 //!
 //! Each side has its own view of the board, which feeds its own half of the hidden layer through
-//! the same weights. A neuron is clipped to between 0 and 1, and squared. The score is a weighted
-//! sum of the neurons, with one set of weights for each [`bucket`].
+//! the same weights. Threats feed the mover's half alone. A neuron is clipped to between 0 and 1,
+//! and squared. The score is a weighted sum of the neurons, with one set of weights for each
+//! [`bucket`].
 
 use plyforge_movegen::{Color, File, Piece, Square};
 
+use super::threats::THREAT_INPUTS;
+
 /// One for each piece on each square.
-pub const INPUTS: usize = 768;
+pub const PIECE_INPUTS: usize = 768;
+/// Those, and then the threats.
+pub const INPUTS: usize = PIECE_INPUTS + THREAT_INPUTS;
 /// The neurons in each half of the hidden layer.
 pub const HIDDEN: usize = 128;
 /// The sets of output weights.

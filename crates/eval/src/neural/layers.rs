@@ -7,6 +7,7 @@ use plyforge_movegen::{Board, Color, Move, PieceKind, Position};
 use crate::change;
 use crate::network::quantise::{HIDDEN_ONE, OUTPUT_ONE};
 use crate::network::shape::{CENTIPAWNS, HIDDEN, View, bucket, input};
+use crate::network::threats::Threats;
 use crate::network::{Row, Weights};
 
 /// The inputs that a move turns off, and on. Only a capture or castling has a second.
@@ -59,6 +60,19 @@ impl Weights {
             }
         }
         *after = sums;
+    }
+
+    /// The mover's sums with the threats, which are found afresh in each position.
+    #[inline(always)]
+    pub(super) fn with_threats(&self, mut sums: Row, position: &Position) -> Row {
+        if self.sees_threats {
+            let (board, is_white) = (position.board(), position.side_to_move() == Color::White);
+            let threats = Threats::of(&if is_white { *board } else { board.swap_sides() });
+            for &row in threats.rows() {
+                sums = sums.plus(&self.inputs[usize::from(row)]);
+            }
+        }
+        sums
     }
 
     /// Centipawns for the side whose sums come first.

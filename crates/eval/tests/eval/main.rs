@@ -79,12 +79,12 @@ fn check_colours(mut evaluator: impl Evaluator + Clone) {
 #[test]
 fn updating_move_by_move_agrees_with_starting_afresh_on_every_back_end() {
     check_updates(Classical::with_backend);
-    let network = network::Integers::random().network();
+    let network = network::Integers::random(2).network();
     check_updates(|backend| Neural::with_backend(network.clone(), backend));
 }
 
 #[test]
 fn the_colours_are_treated_alike() {
     check_colours(Classical::new());
-    check_colours(Neural::new(network::Integers::random().network()));
+    check_colours(Neural::new(network::Integers::random(2).network()));
 }

@@ -175,3 +175,21 @@ fn has_pieces(position: &Position) -> bool {
     let board = position.board();
     (board.by_color(position.side_to_move()) & !board.by_kind(Pawn) & !board.by_kind(King)).any()
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_scores_are_those_that_the_released_engine_prints() {
+        for (fen, score) in [
+            ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 11),
+            ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", -31),
+            ("r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq - 0 1", -286),
+            ("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1", 222),
+            ("8/8/8/4k3/8/8/8/R3K3 b - - 0 1", -561),
+            ("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", 199),
+            ("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1", 86),
+        ] {
+            assert_eq!(super::score(&fen.parse().unwrap()), score, "{fen}");
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! A lesson in 32 bytes, so that tens of millions fit in memory.
 
-use plyforge_eval::tuning::{View, input};
+use plyforge_eval::tuning::{Threats, View, input};
 use plyforge_movegen::{Bitboard, Board, Color, Piece, PieceKind, Position, Setup, Square};
 
 use crate::lessons::Lesson;
@@ -15,9 +15,11 @@ pub(super) struct Example {
     pub(super) result: f32,
 }
 
-/// The rows of weights that are on: for each piece, in the mover's view and in the opponent's.
+/// The rows of weights that are on.
 pub(super) struct Rows {
+    /// For each piece, in the mover's view and in the opponent's.
     rows: [[u16; 32]; 2],
+    threats: Threats,
     pub(super) pieces: usize,
 }
 
@@ -37,18 +39,17 @@ impl Example {
 
     #[inline(always)]
     pub(super) fn rows(&self) -> Rows {
-        let (mut inputs, mut kings) = ([0; 32], [Square::A1; 2]);
+        let (mut board, mut inputs) = (Board::EMPTY, [0; 32]);
         for (place, (square, piece)) in inputs.iter_mut().zip(self.iter()) {
             *place = input(piece, square);
-            if piece.kind == PieceKind::King {
-                kings[piece.color.index()] = square;
-            }
+            board.put(square, piece);
         }
         let seen_by = |side: Color| {
-            let view = View::new(side, kings[side.index()]);
-            inputs.map(|input| view.row(input) as u16)
+            let king = board.pieces(side, PieceKind::King).first().expect("it has a king");
+            inputs.map(|input| View::new(side, king).row(input) as u16)
         };
-        Rows { rows: Color::ALL.map(seen_by), pieces: self.occupied.len() }
+        let (threats, pieces) = (Threats::of(&board), self.occupied.len());
+        Rows { rows: Color::ALL.map(seen_by), threats, pieces }
     }
 
     pub(super) fn position(&self) -> Position {
@@ -70,7 +71,7 @@ impl Example {
 
 impl Rows {
     #[inline(always)]
-    pub(super) fn of_half(&self, half: usize) -> &[u16] {
-        &self.rows[half][..self.pieces]
+    pub(super) fn of_half(&self, half: usize) -> [&[u16]; 2] {
+        [&self.rows[half][..self.pieces], if half == 0 { self.threats.rows() } else { &[] }]
     }
 }

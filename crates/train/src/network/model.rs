@@ -1,7 +1,9 @@
 //! The network in floating point: its score, and the slope of its loss.
 
 use plyforge_eval::Network;
-use plyforge_eval::tuning::{BUCKETS, CENTIPAWNS, HIDDEN, INPUTS, Layers, bucket, with_vectors};
+use plyforge_eval::tuning::{
+    BUCKETS, CENTIPAWNS, HIDDEN, INPUTS, Layers, bucket, dequantise, with_vectors,
+};
 
 use super::example::{Example, Rows};
 use crate::lessons::Curve;
@@ -44,6 +46,10 @@ impl Row {
 impl Model {
     pub(super) fn zero() -> Self {
         Self(vec![Row::ZERO; ROWS])
+    }
+
+    pub(super) fn of(network: &Network) -> Self {
+        Self(dequantise(network).into_iter().map(Row).collect())
     }
 
     pub(super) fn centipawns(&self, example: &Example) -> f32 {
@@ -93,8 +99,10 @@ impl Model {
         let mut lanes = [0.0; 16];
         for (half, clipped) in clipped.iter_mut().enumerate() {
             let mut sums = self.0[BIASES];
-            for &row in rows.of_half(half) {
-                sums.add(&self.0[usize::from(row)]);
+            for group in rows.of_half(half) {
+                for &row in group {
+                    sums.add(&self.0[usize::from(row)]);
+                }
             }
             let weights = &self.0[OUTPUTS + 2 * bucket + half];
             let mut terms = Row::ZERO;
@@ -124,8 +132,10 @@ impl Model {
             }
             slopes.0[output].add(&along_weights);
             slopes.0[BIASES].add(&along_sums);
-            for &row in pass.rows.of_half(half) {
-                slopes.0[usize::from(row)].add(&along_sums);
+            for group in pass.rows.of_half(half) {
+                for &row in group {
+                    slopes.0[usize::from(row)].add(&along_sums);
+                }
             }
         }
     }

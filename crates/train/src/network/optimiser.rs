@@ -5,23 +5,24 @@
 //! starts from what its neighbours have learnt, which counts for much while games are few.
 
 use fastrand::Rng;
-use plyforge_eval::tuning::{HIDDEN, INPUTS, MOST_OUTPUT_WEIGHT, with_vectors};
+use plyforge_eval::tuning::{HIDDEN, MOST_OUTPUT_WEIGHT, PIECE_INPUTS, with_vectors};
 
 use super::model::{BIASES, Model, OUTPUT_BIASES, OUTPUTS, ROWS, Row};
 
-const LARGEST_STEP: f32 = 0.01;
 /// The step rises to its largest over this share of the run, and then falls to nothing.
 const WARM_UP: f32 = 0.03;
 const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.995;
 /// A shared part is pulled to zero so many times less hard than a row's own.
 const SHARED_LENIENCE: f32 = 10.0;
+/// A threat's row has one part where a piece's has three, so it takes as many steps in one.
+const THREAT_HASTE: f32 = 3.0;
 const SHARED_OUTPUT_DECAY: f32 = 0.3;
 
 /// Where the shared parts start, after each row's own.
 const RANKS: usize = ROWS;
-const FILES: usize = RANKS + INPUTS / 8;
-const HALVES: usize = FILES + INPUTS / 8;
+const FILES: usize = RANKS + PIECE_INPUTS / 8;
+const HALVES: usize = FILES + PIECE_INPUTS / 8;
 const PARTS: usize = HALVES + 2;
 
 pub(super) struct Optimiser {
@@ -29,6 +30,7 @@ pub(super) struct Optimiser {
     parts: Vec<Part>,
     steps_taken: u64,
     steps: u64,
+    largest_step: f32,
     decay: f32,
 }
 
@@ -42,7 +44,7 @@ struct Part {
 }
 
 impl Optimiser {
-    pub(super) fn new(steps: u64, decay: f32, rng: &mut Rng) -> Self {
+    pub(super) fn new(steps: u64, largest_step: f32, decay: f32, rng: &mut Rng) -> Self {
         let part = |index| {
             let spread = match index {
                 RANKS..HALVES => 0.04,
@@ -54,9 +56,28 @@ impl Optimiser {
             Part { weights, slopes: Row::ZERO, means: Row::ZERO, squares: Row::ZERO }
         };
         let parts = (0..PARTS).map(part).collect();
-        let mut optimiser = Self { model: Model::zero(), parts, steps_taken: 0, steps, decay };
+        let mut optimiser =
+            Self { model: Model::zero(), parts, steps_taken: 0, steps, largest_step, decay };
         optimiser.add_up();
         optimiser
+    }
+
+    /// Starts from what `known` has learnt. Each shared part takes the mean of its rows.
+    pub(super) fn adopt(&mut self, known: &Model) {
+        self.parts.iter_mut().zip(&known.0).for_each(|(part, row)| part.weights = *row);
+        for shared in ROWS..PARTS {
+            let rows =
+                Vec::from_iter((0..ROWS).filter(|&row| parts_of(row).any(|it| it == shared)));
+            let mut mean = Row::ZERO;
+            for &row in &rows {
+                mean.add(&Row(self.parts[row].weights.0.map(|weight| weight / rows.len() as f32)));
+            }
+            self.parts[shared].weights = mean;
+            for &row in &rows {
+                self.parts[row].weights.add(&Row(mean.0.map(|weight| -weight)));
+            }
+        }
+        self.add_up();
     }
 
     pub(super) fn model(&self) -> &Model {
@@ -66,7 +87,7 @@ impl Optimiser {
     pub(super) fn step(&mut self, slopes: &Model) {
         self.steps_taken += 1;
         let done = self.steps_taken as f32 / self.steps as f32;
-        let step = LARGEST_STEP * (done / WARM_UP).min(1.0 - done);
+        let step = self.largest_step * (done / WARM_UP).min(1.0 - done);
         with_vectors(
             #[inline(always)]
             || {
@@ -74,6 +95,8 @@ impl Optimiser {
                     parts_of(row).for_each(|part| self.parts[part].slopes.add(slopes));
                 }
                 for (index, part) in self.parts.iter_mut().enumerate() {
+                    let is_threat = (PIECE_INPUTS..BIASES).contains(&index);
+                    let step = if is_threat { step * THREAT_HASTE } else { step };
                     part.descend(step, decay_of(index, self.decay));
                 }
                 self.add_up();
@@ -126,9 +149,23 @@ fn decay_of(part: usize, own: f32) -> f32 {
 #[inline(always)]
 fn parts_of(row: usize) -> impl Iterator<Item = usize> {
     let shared = match row {
-        ..INPUTS => [Some(RANKS + row / 8), Some(FILES + row / 64 * 8 + row % 8)],
-        BIASES | OUTPUT_BIASES.. => [None, None],
+        ..PIECE_INPUTS => [Some(RANKS + row / 8), Some(FILES + row / 64 * 8 + row % 8)],
+        PIECE_INPUTS..OUTPUTS | OUTPUT_BIASES.. => [None, None],
         _ => [Some(HALVES + (row - OUTPUTS) % 2), None],
     };
     shared.into_iter().flatten().chain([row])
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_eval::Network;
+
+    use super::*;
+
+    #[test]
+    fn an_adopted_network_is_as_it_was() {
+        let mut optimiser = Optimiser::new(1, 0.01, 0.0, &mut Rng::with_seed(5));
+        optimiser.adopt(&Model::of(&Network::built_in()));
+        assert_eq!(optimiser.model().quantise(), Network::built_in());
+    }
 }
