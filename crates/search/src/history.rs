@@ -1,9 +1,9 @@
 //! What the search learns as it goes: which moves have lately caused cut-offs, and so should be
 //! tried early, and how the evaluation errs.
 
-use plyforge_movegen::{Bitboard, Color, Move, PieceKind, Position};
+use plyforge_movegen::{Bitboard, Color, Move, PieceKind, Position, Square};
 
-use crate::params::{CORRECTION_LIMIT, CORRECTION_PER_CENTIPAWN, HISTORY_LIMIT, correction_bonus};
+use crate::params::{CORRECTION_LIMIT, HISTORY_LIMIT, correction_bonus, correction_divisor};
 use crate::{Depth, Score};
 
 /// A piece and the square that it goes to: a move, as far as histories tell moves apart.
@@ -21,10 +21,18 @@ impl PieceTo {
     }
 
     #[inline]
+    pub(crate) fn is_to(self, square: Square) -> bool {
+        self.index() < Self::NONE.index() && self.index() % 64 == square.index()
+    }
+
+    #[inline]
     pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }
 }
+
+/// The opponent's last move, and the mover's last two.
+pub(crate) type Recent = [PieceTo; 3];
 
 /// The circumstances in which a quiet move is made.
 #[derive(Clone, Copy)]
@@ -32,8 +40,7 @@ pub(crate) struct Context {
     pub(crate) mover: Color,
     /// The squares that the opponent attacks.
     pub(crate) threats: Bitboard,
-    /// The opponent's last move, and the mover's.
-    pub(crate) recent: [PieceTo; 2],
+    pub(crate) recent: Recent,
 }
 
 pub(crate) struct History {
@@ -54,8 +61,8 @@ impl History {
     pub(crate) fn quiet(&self, context: &Context, mv: Move) -> i32 {
         let ((row, column), piece_to) = (quiet_index(context, mv), PieceTo::new(context.mover, mv));
         let after = |earlier: PieceTo| self.continuation[earlier.index()][piece_to.index()];
-        let [last, before_last] = context.recent;
-        i32::from(self.quiet[row][column]) + i32::from(after(last)) + i32::from(after(before_last))
+        let [theirs, ours, older] = context.recent.map(|earlier| i32::from(after(earlier)));
+        i32::from(self.quiet[row][column]) + theirs + ours + older / 2
     }
 
     /// Rewards a quiet move whatever came before it.
@@ -67,8 +74,14 @@ impl History {
 
     pub(crate) fn reward_quiet(&mut self, context: &Context, mv: Move, bonus: i32) {
         self.reward_alone(context, mv, bonus);
+        self.reward_continuation(context, mv, bonus);
+    }
+
+    /// Rewards a quiet move only as a sequel to those that came before it.
+    pub(crate) fn reward_continuation(&mut self, context: &Context, mv: Move, bonus: i32) {
         let piece_to = PieceTo::new(context.mover, mv);
-        for earlier in context.recent {
+        let [theirs, ours, older] = context.recent;
+        for (earlier, bonus) in [(theirs, bonus), (ours, bonus), (older, bonus / 2)] {
             nudge(&mut self.continuation[earlier.index()][piece_to.index()], bonus, HISTORY_LIMIT);
         }
     }
@@ -111,7 +124,7 @@ fn zeroed<const ROWS: usize, const COLUMNS: usize>() -> Box<[[i16; COLUMNS]; ROW
 }
 
 const INDEX_BITS: u32 = 14;
-const FEATURES: usize = 4;
+const FEATURES: usize = 5;
 
 /// Correction history: how far the search has lately disagreed with the evaluation in positions
 /// that have something in common with this one. By the feature, and its hash with the side to move.
@@ -123,15 +136,15 @@ impl Corrections {
     }
 
     #[inline]
-    pub(crate) fn get(&self, position: &Position, recent: [PieceTo; 2]) -> Score {
+    pub(crate) fn get(&self, position: &Position, recent: Recent) -> Score {
         let values = self.0.iter().zip(indices(position, recent)).map(|(row, index)| row[index]);
-        Score(values.map(i32::from).sum::<i32>() / CORRECTION_PER_CENTIPAWN)
+        Score(values.map(i32::from).sum::<i32>() / correction_divisor())
     }
 
     pub(crate) fn learn(
         &mut self,
         position: &Position,
-        recent: [PieceTo; 2],
+        recent: Recent,
         error: Score,
         depth: Depth,
     ) {
@@ -142,17 +155,20 @@ impl Corrections {
     }
 }
 
-/// The features are the pawns, White's pieces, Black's pieces, and the last two moves.
+/// The features are the pawns, White's pieces, Black's pieces, the kings with the minor pieces, and
+/// the last two moves.
 #[inline]
-fn indices(position: &Position, recent: [PieceTo; 2]) -> [usize; FEATURES] {
+fn indices(position: &Position, recent: Recent) -> [usize; FEATURES] {
     let board = position.board();
     let pawns = board.by_kind(PieceKind::Pawn);
     let [white, black] = Color::ALL.map(|color| board.by_color(color));
     let pieces = |side| (!pawns & side).0 ^ (board.straight_sliders() & side).0.rotate_left(29);
+    let minors = !pawns & !board.straight_sliders();
     let features = [
         (pawns & white).0 ^ (pawns & black).0.rotate_left(29),
         pieces(white),
         pieces(black),
+        (minors & white).0 ^ (minors & black).0.rotate_left(29),
         (recent[0].index() * PieceTo::COUNT + recent[1].index()) as u64,
     ];
     features.map(|bits| {

@@ -8,43 +8,68 @@ use crate::{Depth, Score};
 // What a tuner may set, with its default and its range. Margins are in centipawns.
 tunables! {
     aspiration_base = 12, 4..=40;
+    /// What the correction histories' sum is divided by.
+    correction_divisor = 14, 6..=30;
     /// A reduced move that turns out to lose this much loses another.
     hindsight_loss = 110, 20..=250;
     rfp_base = 15, 0..=100;
-    rfp_per_ply = 70, 25..=150;
+    rfp_per_ply = 65, 25..=150;
+    rfp_improving = 65, 0..=150;
+    /// In hundredths of the correction to the evaluation, which is not to be trusted where that is large.
+    rfp_by_correction = 40, 0..=150;
+    /// The evaluation must lead beta by this, less so much a ply, for a null move.
+    null_move_base = 110, 0..=300;
+    null_move_per_ply = 16, 0..=40;
     null_move_lead_per_ply = 200, 60..=400;
     probcut_base = 190, 100..=350;
     probcut_improving = 50, 0..=100;
     /// What a centipawn of the victim counts for against the history of a capture.
     victim_weight = 24, 4..=48;
+    /// A capture is good though it loses a centipawn for each so much of its priority.
+    good_capture_divisor = 60, 25..=200;
     check_bonus = 6000, 0..=16000;
+    /// For leaving the attack of a cheaper piece, and against going into one.
+    threat_bonus = 7000, 0..=20000;
     history_per_ply = 280, 100..=500;
     history_offset = 180, 0..=400;
     history_most = 2200, 800..=4000;
+    /// In hundredths of the bonus.
+    history_malus = 95, 40..=160;
     futility_base = 110, 20..=250;
     futility_per_ply = 85, 30..=180;
+    /// So much history is worth a centipawn of a futility margin.
+    futility_history_divisor = 150, 50..=500;
     noisy_futility_base = 160, 40..=350;
     noisy_futility_per_ply = 130, 40..=280;
     history_pruning_per_ply = 2500, 500..=6000;
     quiet_see_per_ply = 22, 5..=60;
     noisy_see_per_ply = 95, 30..=200;
-    double_extension_margin = 18, 4..=60;
+    /// So much history is worth a centipawn of a SEE margin.
+    see_history_divisor = 80, 30..=300;
+    /// In sixteenths of a centipawn.
+    singular_per_ply = 18, 6..=40;
+    double_extension_margin = 14, 4..=60;
+    triple_extension_margin = 80, 30..=200;
     /// Too near the horizon for that test, a refutation from so far behind is taken to be singular.
     lone_refutation_margin = 25, 0..=80;
     /// This and the other terms of LMR are in parts of a [`PLY`].
     lmr_offset = 720, 0..=1500;
     lmr_divisor = 320, 180..=600;
-    lmr_off_pv = 700, 0..=2000;
-    lmr_at_cut_node = 1200, 0..=2500;
+    lmr_off_pv = 800, 0..=2000;
+    lmr_on_pv = -400, -1500..=0;
+    /// At a node that has been on the PV, but that the TT expects to fail low.
+    lmr_fallen_from_pv = 700, 0..=1800;
+    lmr_after_raising_alpha = 500, 0..=1500;
+    lmr_at_cut_node = 1400, 0..=2500;
     lmr_not_improving = 600, 0..=1500;
     lmr_tt_move_captures = 700, 0..=2000;
     lmr_noisy = -1100, -2500..=0;
     lmr_killer = -800, -2000..=0;
     lmr_check = -1024, -2500..=0;
     lmr_many_cutoffs = 800, 0..=2000;
-    /// For each centipawn by which the evaluation had to be corrected: it is not to be trusted there.
+    /// For each centipawn by which the evaluation had to be corrected.
     lmr_by_correction = -8, -20..=0;
-    lmr_history_divisor = 9, 4..=24;
+    lmr_history_divisor = 10, 4..=24;
     /// A reduced move that beats the best so far by this much is searched again a ply deeper.
     deeper_margin = 55, 20..=120;
     /// One that beats it by less than this is searched again a ply less deep.
@@ -117,7 +142,6 @@ pub(crate) fn fade(evaluation: Score, halfmove_clock: u32) -> Score {
 }
 
 pub(crate) const CORRECTION_LIMIT: i32 = 1024;
-pub(crate) const CORRECTION_PER_CENTIPAWN: i32 = 14;
 
 pub(crate) fn correction_bonus(error: Score, depth: Depth) -> i32 {
     (error.0 * depth.0 / 6).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4)
@@ -132,13 +156,18 @@ pub(crate) const REGRETTED_REDUCTION: i32 = 3;
 
 pub(crate) const REVERSE_FUTILITY_DEPTH: Depth = Depth(9);
 
-pub(crate) fn reverse_futility_margin(depth: Depth, improving: bool) -> Score {
-    Score(rfp_base() + rfp_per_ply() * (depth.0 - i32::from(improving)))
+pub(crate) fn reverse_futility_margin(depth: Depth, improving: bool, correction: i32) -> Score {
+    let by_depth = rfp_per_ply() * depth.0 - rfp_improving() * i32::from(improving);
+    Score((rfp_base() + by_depth + rfp_by_correction() * correction / 100).max(0))
 }
 
 pub(crate) const NULL_MOVE_DEPTH: Depth = Depth(3);
 /// From this depth on, a null move's cut-off is checked for zugzwang.
 pub(crate) const NULL_MOVE_VERIFICATION_DEPTH: Depth = Depth(12);
+
+pub(crate) fn null_move_margin(depth: Depth) -> Score {
+    Score(null_move_base() - null_move_per_ply() * depth.0)
+}
 
 pub(crate) fn null_move_reduction(depth: Depth, lead: Score) -> i32 {
     4 + depth.0 / 4 + (lead.0 / null_move_lead_per_ply()).min(3)
@@ -170,6 +199,10 @@ pub(crate) fn history_bonus(depth: Depth) -> i32 {
     (history_per_ply() * depth.0 - history_offset()).min(history_most())
 }
 
+pub(crate) fn history_penalty(depth: Depth) -> i32 {
+    -history_bonus(depth) * history_malus() / 100
+}
+
 /// For a quiet move that changed its side's evaluation by `gain`. Losing the turn costs a little.
 pub(crate) fn evaluation_bonus(gain: Score) -> i32 {
     (6 * gain.0 + 150).clamp(-600, 700)
@@ -187,13 +220,15 @@ pub(crate) const LATE_CHECK_DEPTH: Depth = Depth(3);
 
 pub(crate) const FUTILITY_DEPTH: Depth = Depth(8);
 
-pub(crate) fn futility_margin(reduced_depth: Depth) -> Score {
-    Score(futility_base() + futility_per_ply() * reduced_depth.0)
+pub(crate) fn futility_margin(reduced_depth: Depth, history: i32) -> Score {
+    let by_history = history / futility_history_divisor();
+    Score(futility_base() + futility_per_ply() * reduced_depth.0 + by_history)
 }
 
 /// The same for a capture, on top of its victim.
-pub(crate) fn noisy_futility_margin(reduced_depth: Depth) -> Score {
-    Score(noisy_futility_base() + noisy_futility_per_ply() * reduced_depth.0)
+pub(crate) fn noisy_futility_margin(reduced_depth: Depth, history: i32) -> Score {
+    let by_history = history / see_history_divisor();
+    Score(noisy_futility_base() + noisy_futility_per_ply() * reduced_depth.0 + by_history)
 }
 
 pub(crate) const HISTORY_PRUNING_DEPTH: Depth = Depth(4);
@@ -208,8 +243,8 @@ pub(crate) fn quiet_see_margin(reduced_depth: Depth) -> Score {
 }
 
 /// The same for a capture, a promotion or a check.
-pub(crate) fn noisy_see_margin(depth: Depth) -> Score {
-    Score(-noisy_see_per_ply() * depth.0)
+pub(crate) fn noisy_see_margin(depth: Depth, history: i32) -> Score {
+    Score((-noisy_see_per_ply() * depth.0 - history / see_history_divisor()).min(0))
 }
 
 // Extensions
@@ -217,17 +252,22 @@ pub(crate) fn noisy_see_margin(depth: Depth) -> Score {
 pub(crate) const SINGULAR_DEPTH: Depth = Depth(6);
 /// The TT score may come from a search this much shallower.
 pub(crate) const SINGULAR_TT_SLACK: i32 = 3;
-pub(crate) const MOST_DOUBLE_EXTENSIONS: u8 = 6;
+pub(crate) const MOST_DOUBLE_EXTENSIONS: u8 = 8;
 /// No move is extended further from the root than this many times the iteration's depth.
 pub(crate) const EXTENSION_REACH: usize = 2;
 
 pub(crate) fn singular_margin(depth: Depth) -> Score {
-    Score(3 * depth.0 / 2)
+    Score((singular_per_ply() * depth.0 / 16).max(1))
 }
 
 pub(crate) fn singular_depth(depth: Depth) -> Depth {
     Depth((depth.0 - 1) / 2)
 }
+
+// Quiescence search
+
+/// After so many captures, only recaptures and promotions are tried.
+pub(crate) const MOST_CAPTURES: usize = 2;
 
 // Late move reductions (LMR), in parts of a ply
 

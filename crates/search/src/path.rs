@@ -1,18 +1,19 @@
 //! The line from the start of the game to the node being searched.
 
-use plyforge_movegen::{Move, PieceKind, Position};
+use plyforge_movegen::{Bitboard, Move, PieceKind, Position};
 
 use crate::Score;
 use crate::depth::MAX_PLY;
-use crate::history::{Context, PieceTo};
+use crate::history::{Context, PieceTo, Recent};
 
 /// What the search notes at one ply, for the plies above and below it.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
     /// The move that led here.
-    piece_to: PieceTo,
+    pub(crate) piece_to: PieceTo,
     /// The same in full, if it is a quiet move of the main search.
     pub(crate) quiet_move: Option<(Context, Move)>,
+    occupied: Bitboard,
     /// How many plies back the last null move, or the oldest known position, lies.
     known_plies: usize,
     /// The corrected evaluation, unless the side to move is in check.
@@ -42,6 +43,7 @@ impl Path {
         let blank = Frame {
             piece_to: PieceTo::NONE,
             quiet_move: None,
+            occupied: root.board().occupied(),
             known_plies: earlier_keys.len(),
             evaluation: None,
             killer: None,
@@ -70,10 +72,9 @@ impl Path {
         &mut self.frames[(self.ply + plies) % RING]
     }
 
-    /// The last move, and the one before it.
     #[inline]
-    pub(crate) fn recent(&self) -> [PieceTo; 2] {
-        [self.back(0).piece_to, self.back(1).piece_to]
+    pub(crate) fn recent(&self) -> Recent {
+        [0, 1, 3].map(|plies| self.back(plies).piece_to)
     }
 
     #[inline]
@@ -90,6 +91,7 @@ impl Path {
         let frame = self.ahead(0);
         frame.piece_to = mv.map_or(PieceTo::NONE, |mv| PieceTo::new(!next.side_to_move(), mv));
         (frame.quiet_move, frame.reduction) = (None, 0);
+        frame.occupied = next.board().occupied();
         frame.known_plies = mv.map_or(0, |_| known_plies + 1);
         frame.double_extensions = double_extensions;
     }
@@ -107,6 +109,18 @@ impl Path {
             return !position.is_checkmate();
         }
         self.is_repetition(position) || lacks_mating_material(position)
+    }
+
+    /// Upcoming repetition: whether one move leads back to a position of the search.
+    #[inline]
+    pub(crate) fn can_repeat(&self, position: &Position) -> bool {
+        let Frame { known_plies, occupied, .. } = *self.back(0);
+        let reach = known_plies.min(position.halfmove_clock() as usize);
+        (3..self.ply.min(reach + 1)).step_by(2).any(|plies| {
+            let changed = occupied ^ self.back(plies).occupied;
+            let key = self.keys[self.keys.len() - 1 - plies];
+            changed.len() == 2 && leads_to(position, changed, key)
+        })
     }
 
     /// A position that came earlier in the search counts at once, since whoever could repeat it
@@ -128,6 +142,13 @@ impl Path {
         }
         false
     }
+}
+
+/// Whether a move between two squares gives the position that has this key.
+fn leads_to(position: &Position, squares: Bitboard, key: u64) -> bool {
+    let fits = |mv: Move| squares.contains(mv.from()) && position.likely_key_after(mv) == key;
+    (squares & position.board().by_color(position.side_to_move())).any()
+        && position.quiet_moves().into_iter().any(fits)
 }
 
 /// Two kings and at most one minor piece.

@@ -3,7 +3,7 @@
 use plyforge_movegen::{Bitboard, Move, PieceKind, Position, attacks};
 
 use crate::history::{Context, History};
-use crate::params::{check_bonus, victim_weight};
+use crate::params::{check_bonus, good_capture_divisor, threat_bonus, victim_weight};
 use crate::tt::TranspositionTable;
 use crate::{Score, see};
 
@@ -92,12 +92,6 @@ impl<'a> MovePicker<'a> {
         stack.truncate(self.start);
     }
 
-    /// Whether the last move that was handed out is a good capture.
-    #[inline]
-    pub(crate) fn is_at_good_noisy(&self) -> bool {
-        self.stage == Stage::GoodNoisy
-    }
-
     /// From now on, leaves out the other quiet moves.
     #[inline]
     pub(crate) fn keep_only(
@@ -127,6 +121,17 @@ impl<'a> MovePicker<'a> {
         stack: &mut Vec<Candidate>,
         history: &History,
     ) -> Option<Move> {
+        self.next_noisy(stack, history, |_| Score(0))
+    }
+
+    /// The same, with the least that a capture of each priority must win.
+    #[inline(always)]
+    fn next_noisy(
+        &mut self,
+        stack: &mut Vec<Candidate>,
+        history: &History,
+        least_gain: impl Fn(i32) -> Score,
+    ) -> Option<Move> {
         if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateNoisy;
             if self.tt_move.is_some() {
@@ -137,9 +142,9 @@ impl<'a> MovePicker<'a> {
             self.stage = Stage::GoodNoisy;
             self.generate_noisy(stack, history);
         }
-        while let Some(candidate @ Candidate { mv, .. }) = self.take_best(stack) {
+        while let Some(candidate @ Candidate { mv, priority }) = self.take_best(stack) {
             let promotes_well = mv.promotion().is_none_or(|kind| kind == PieceKind::Queen);
-            if promotes_well && see::at_least(self.position, mv, Score(0)) {
+            if promotes_well && see::at_least(self.position, mv, least_gain(priority)) {
                 return Some(mv);
             }
             stack[self.bad_end] = candidate;
@@ -157,7 +162,9 @@ impl<'a> MovePicker<'a> {
         order: &QuietOrder,
     ) -> Option<Move> {
         if self.stage <= Stage::GoodNoisy {
-            match self.next_good(stack, history) {
+            match self
+                .next_noisy(stack, history, |priority| Score(-priority / good_capture_divisor()))
+            {
                 None => self.stage = Stage::Killer,
                 good => return good,
             }
@@ -232,12 +239,24 @@ impl<'a> MovePicker<'a> {
         if self.wanted == Wanted::Checks {
             moves.retain(|mv| order.checks.is_direct_check(mv));
         }
+        let threats = threats_by_cheaper_pieces(self.position);
         stack.extend(moves.iter().map(|&mv| {
-            let bonus = check_bonus() * i32::from(order.checks.is_direct_check(mv));
+            let threatened = |square| i32::from(threats[mv.kind().index()].contains(square));
+            let bonus = check_bonus() * i32::from(order.checks.is_direct_check(mv))
+                + threat_bonus() * (threatened(mv.from()) - threatened(mv.to()));
             Candidate { mv, priority: history.quiet(&order.context, mv) + bonus }
         }));
         self.line_up_best(stack);
     }
+}
+
+/// For each kind of the mover's pieces, where a pawn or a knight would take it at a profit.
+#[inline]
+fn threats_by_cheaper_pieces(position: &Position) -> [Bitboard; 6] {
+    let (board, them) = (position.board(), !position.side_to_move());
+    let by_pawns = attacks::pawns(them, board.pieces(them, PieceKind::Pawn));
+    let by_either = by_pawns | attacks::knights(board.pieces(them, PieceKind::Knight));
+    [Bitboard::EMPTY, by_pawns, by_pawns, by_either, by_either, Bitboard::EMPTY]
 }
 
 /// The squares from which each kind of piece would check the waiting side's king.

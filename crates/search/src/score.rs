@@ -2,6 +2,8 @@ use std::ops::{Add, Neg, Sub};
 
 use plyforge_tablebase::Wdl;
 
+use crate::depth::MAX_PLY;
+
 /// The worth of a position for the side to move: centipawns or, beyond all of those, a mate. A
 /// quicker mate is worth more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +52,11 @@ impl Score {
 
     pub(crate) const fn is_mate(self) -> bool {
         self.0.abs() >= Self::SLOWEST_MATE
+    }
+
+    /// Whether it is a mate, or a tablebase's win or loss.
+    pub(crate) const fn is_decisive(self) -> bool {
+        self.0.abs() >= Self::TABLEBASE_WIN - MAX_PLY as i32
     }
 
     pub(crate) const fn is_loss(self) -> bool {

@@ -40,6 +40,10 @@ impl TtEntry {
         let (score, bound, depth) = (Score::DRAW, Bound::Unknown, Depth::ZERO);
         Self { mv: None, score, bound, depth, evaluation, tt_pv: false }
     }
+
+    pub(crate) fn fails_low(&self, alpha: Score) -> bool {
+        self.bound != Bound::Unknown && self.score <= alpha
+    }
 }
 
 #[derive(Debug)]

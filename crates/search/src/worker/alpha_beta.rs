@@ -3,6 +3,7 @@
 use plyforge_movegen::{Move, Position};
 
 use super::Worker;
+use super::extensions::Extension;
 use super::learning::Failures;
 use super::node::{Best, Choice, Node, NodeType, tt_cutoff};
 use super::pruning::{has_pieces, is_hopeless, quiet_moves_are_hopeless};
@@ -30,7 +31,7 @@ impl<R: Recorder> Worker<'_, R> {
             return self.quiesce(position, window, kind);
         }
 
-        // Step 2. Draws, and mate distance pruning: no mate here could beat one already found.
+        // Step 2. Draws, upcoming repetition and mate distance pruning.
         if let Some(score) = self.enter(position, &mut window, kind) {
             return Ok(score);
         }
@@ -62,13 +63,18 @@ impl<R: Recorder> Worker<'_, R> {
         }
 
         // Step 7. The move loop.
-        let Some(best) = self.search_moves(&node)? else {
+        let Some(mut best) = self.search_moves(&node)? else {
             return Ok(if position.is_check() {
                 Score::mated_at(self.path.ply())
             } else {
                 Score::DRAW
             });
         };
+
+        // The shallower a search, the less its lead over beta is worth.
+        if best.score > window.beta && !best.score.is_decisive() && !window.beta.is_decisive() {
+            best.score = best.score - Score((best.score - window.beta).0 / (node.depth.0 + 1));
+        }
 
         // Step 8. TT store and correction history. The root's score may leave out some moves.
         if !node.is_root {
@@ -94,12 +100,18 @@ impl<R: Recorder> Worker<'_, R> {
                 continue;
             }
             seen += 1;
-            let choice = self.describe(node, &order, mv, seen, picker.is_at_good_noisy());
+            let choice = self.describe(node, &order, mv, seen);
 
             // Step 7a. Capture futility, history pruning and SEE pruning.
             if !(may_prune(best) && is_hopeless(node, &choice, window.alpha)) {
-                // Step 7b. Singular and check extensions.
-                let extension = self.extension(node, &choice)?;
+                // Step 7b. Singular and check extensions, and multi-cut.
+                let extension = match self.extension(node, &choice)? {
+                    Extension::Plies(plies) => plies,
+                    Extension::MultiCut(score) => {
+                        best.score = score;
+                        break;
+                    }
+                };
 
                 // Step 7c. Principal variation search (PVS) with late move reductions (LMR).
                 let nodes_before = self.time.nodes();
@@ -125,7 +137,7 @@ impl<R: Recorder> Worker<'_, R> {
             }
 
             // Step 7e. Late move pruning (LMP) and futility pruning of the quiet moves left.
-            if may_prune(best) && quiet_moves_are_hopeless(node, seen, window.alpha) {
+            if may_prune(best) && quiet_moves_are_hopeless(node, &choice, window.alpha) {
                 let wanted =
                     if node.depth >= LATE_CHECK_DEPTH { Wanted::Checks } else { Wanted::None };
                 picker.keep_only(wanted, &mut self.candidates, &order.checks);
@@ -136,14 +148,7 @@ impl<R: Recorder> Worker<'_, R> {
     }
 
     #[inline(always)]
-    fn describe(
-        &self,
-        node: &Node<'_>,
-        order: &QuietOrder,
-        mv: Move,
-        number: usize,
-        is_good_noisy: bool,
-    ) -> Choice {
+    fn describe(&self, node: &Node<'_>, order: &QuietOrder, mv: Move, number: usize) -> Choice {
         let (is_noisy, history) = (is_noisy(node.position, mv), &self.memory.history);
         let is_attacked = |square| order.context.threats.contains(square);
         Choice {
@@ -151,7 +156,7 @@ impl<R: Recorder> Worker<'_, R> {
             number,
             is_noisy,
             is_direct_check: order.checks.is_direct_check(mv),
-            is_safe: is_good_noisy | !(is_attacked(mv.from()) | is_attacked(mv.to())),
+            is_safe: !(is_attacked(mv.from()) | is_attacked(mv.to())),
             is_killer: Some(mv) == order.killer,
             history: if is_noisy {
                 history.noisy(node.position, mv)
@@ -199,6 +204,9 @@ impl<R: Recorder> Worker<'_, R> {
         }
         if ply >= MAX_PLY {
             return Some(self.raw_evaluation(position, None));
+        }
+        if window.alpha < Score::DRAW && self.path.can_repeat(position) {
+            window.alpha = Score::DRAW;
         }
         window.alpha = window.alpha.max(Score::mated_at(ply));
         window.beta = window.beta.min(Score::mating_at(ply + 1));

@@ -5,7 +5,7 @@ use plyforge_movegen::Move;
 use super::Worker;
 use super::node::{Choice, Node, NodeType};
 use crate::Score;
-use crate::params::{evaluation_bonus, history_bonus};
+use crate::params::{evaluation_bonus, history_bonus, history_penalty};
 use crate::picker::{QuietOrder, is_noisy};
 use crate::statistics::Recorder;
 
@@ -35,7 +35,7 @@ impl<R: Recorder> Worker<'_, R> {
         let is_unforeseen =
             node.evaluation.is_some_and(|evaluation| evaluation <= node.window.alpha);
         let bonus = history_bonus(node.depth + i32::from(is_unforeseen));
-        let history = &mut self.memory.history;
+        let (history, penalty) = (&mut self.memory.history, history_penalty(node.depth));
         if winner.is_noisy {
             history.reward_noisy(node.position, winner.mv, bonus);
         } else {
@@ -44,9 +44,9 @@ impl<R: Recorder> Worker<'_, R> {
         }
         for mv in failures.moves.iter().map_while(|&mv| mv) {
             if is_noisy(node.position, mv) {
-                history.reward_noisy(node.position, mv, -bonus);
+                history.reward_noisy(node.position, mv, penalty);
             } else if !winner.is_noisy {
-                history.reward_quiet(&order.context, mv, -bonus);
+                history.reward_quiet(&order.context, mv, penalty);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use plyforge_movegen::{Move, Position};
 
-use crate::params::TT_TRUSTED_BELOW_CLOCK;
+use crate::params::{MOST_CORRECTION_COUNTED, TT_TRUSTED_BELOW_CLOCK};
 use crate::score::Window;
 use crate::tt::TtEntry;
 use crate::{Depth, Score};
@@ -45,6 +45,15 @@ pub(super) struct Node<'a> {
     pub(super) evaluation: Option<Score>,
     /// Whether that is higher than at the mover's last turn.
     pub(super) improving: bool,
+}
+
+impl Node<'_> {
+    /// By how many centipawns the evaluation had to be corrected, either way.
+    #[inline(always)]
+    pub(super) fn correction(&self) -> i32 {
+        let correction = self.evaluation.map_or(0, |it| (it - self.raw_evaluation).0.abs());
+        correction.min(MOST_CORRECTION_COUNTED)
+    }
 }
 
 /// The best score so far, and its move if that beat alpha.

@@ -26,12 +26,14 @@ impl<R: Recorder> Worker<'_, R> {
 
         // Reverse futility pruning (RFP): so far ahead that the few plies left will not change it.
         if node.depth <= REVERSE_FUTILITY_DEPTH
-            && guess - reverse_futility_margin(node.depth, node.improving) >= beta
+            && guess - reverse_futility_margin(node.depth, node.improving, node.correction())
+                >= beta
         {
             return Ok(Some(guess.midpoint(beta)));
         }
         if node.depth >= NULL_MOVE_DEPTH
             && guess >= beta
+            && evaluation >= beta + null_move_margin(node.depth)
             && let Some(score) = self.try_null_move(node, guess - beta)?
         {
             return Ok(Some(score));
@@ -112,11 +114,13 @@ impl<R: Recorder> Worker<'_, R> {
 /// Whether the quiet moves that are left, checks aside, come too late in the order (late move
 /// pruning, LMP) or have too much to make up (futility pruning).
 #[inline(always)]
-pub(super) fn quiet_moves_are_hopeless(node: &Node<'_>, moves_seen: usize, alpha: Score) -> bool {
-    let depth = reduced_depth(node, moves_seen + 1);
-    let is_futile =
-        |evaluation| depth <= FUTILITY_DEPTH && evaluation + futility_margin(depth) <= alpha;
-    moves_seen >= late_move_count(node.depth, node.improving)
+pub(super) fn quiet_moves_are_hopeless(node: &Node<'_>, last: &Choice, alpha: Score) -> bool {
+    let depth = reduced_depth(node, last.number + 1);
+    // They come in order of history, so none has more than the last.
+    let is_in_order = !last.is_noisy && !last.is_killer && Some(last.mv) != node.tt_move;
+    let margin = futility_margin(depth, if is_in_order { last.history } else { 0 });
+    let is_futile = |evaluation| depth <= FUTILITY_DEPTH && evaluation + margin <= alpha;
+    last.number >= late_move_count(node.depth, node.improving)
         || node.evaluation.is_some_and(is_futile)
 }
 
@@ -126,16 +130,17 @@ pub(super) fn quiet_moves_are_hopeless(node: &Node<'_>, moves_seen: usize, alpha
 pub(super) fn is_hopeless(node: &Node<'_>, choice: &Choice, alpha: Score) -> bool {
     let depth = reduced_depth(node, choice.number);
     let margin = if choice.is_direct_check {
-        noisy_see_margin(node.depth)
+        noisy_see_margin(node.depth, 0)
     } else if choice.mv.promotion().is_some() && alpha.is_mate() && alpha > Score::DRAW {
         // No margin reaches a mate, and a promotion is not seen to give check.
         return false;
     } else if choice.is_noisy {
-        let at_most = see::gain(node.position, choice.mv) + noisy_futility_margin(depth);
+        let at_most =
+            see::gain(node.position, choice.mv) + noisy_futility_margin(depth, choice.history);
         if node.evaluation.is_some_and(|evaluation| evaluation + at_most <= alpha) {
             return true;
         }
-        noisy_see_margin(node.depth)
+        noisy_see_margin(node.depth, choice.history)
     } else {
         if depth <= HISTORY_PRUNING_DEPTH && choice.history < least_history(node.depth) {
             return true;

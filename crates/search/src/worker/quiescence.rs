@@ -5,7 +5,7 @@ use plyforge_movegen::{Move, Position};
 
 use super::Worker;
 use super::node::{Best, NodeType, best_guess, tt_cutoff};
-use crate::params::{delta_margin, even_exchange_margin};
+use crate::params::{MOST_CAPTURES, delta_margin, even_exchange_margin};
 use crate::picker::{MovePicker, is_noisy};
 use crate::score::{Bound, Window};
 use crate::statistics::Recorder;
@@ -67,14 +67,18 @@ impl<R: Recorder> Worker<'_, R> {
         first: Option<Move>,
         standing: Score,
     ) -> Result<Best, Stopped> {
-        let mut best = Best { score: standing, mv: None };
+        let (mut best, mut tried) = (Best { score: standing, mv: None }, 0);
         let mut picker = MovePicker::new(position, self.tt, &self.candidates, first);
         while best.score < window.beta
             && let Some(mv) = picker.next_good(&mut self.candidates, &self.memory.history)
         {
             if let Some(at_most) = falls_short(position, mv, standing, window.alpha) {
                 best.score = best.score.max(at_most);
-            } else {
+            } else if tried < MOST_CAPTURES
+                || mv.promotion().is_some()
+                || self.path.back(0).piece_to.is_to(mv.to())
+            {
+                tried += 1;
                 self.try_move(position, mv, window, kind, &mut best)?;
             }
         }

@@ -33,7 +33,8 @@ impl<R: Recorder> Worker<'_, R> {
         // LMR: first with less depth and a null window; again in full if that beats alpha.
         let is_late = choice.number > 1 + usize::from(node.is_root);
         if node.depth >= LMR_DEPTH && is_late {
-            let plies = reduction(node, choice, next.is_check(), self.path.back(0).cutoffs);
+            let plies =
+                reduction(node, choice, window.alpha, next.is_check(), self.path.back(0).cutoffs);
             let reduced = (depth - plies).clamp(Depth::ONE, depth);
             self.path.ahead(0).reduction = depth.0 - reduced.0;
             score = -self.search(&next, narrow, reduced, NodeType::Cut)?;
@@ -43,6 +44,13 @@ impl<R: Recorder> Worker<'_, R> {
                     - i32::from(score < best + Score(shallower_margin()) && !node.is_root);
                 if reduced < depth {
                     score = -self.search(&next, narrow, depth, node.kind.reply())?;
+                }
+                if !choice.is_noisy && score > window.alpha {
+                    self.memory.history.reward_continuation(
+                        context,
+                        choice.mv,
+                        history_bonus(depth.max(Depth::ONE)) / 2,
+                    );
                 }
             }
         } else if !(is_first && node.kind == NodeType::Pv) {
@@ -72,13 +80,21 @@ impl<R: Recorder> Worker<'_, R> {
 
 /// By how many plies to reduce a move.
 #[inline(always)]
-fn reduction(node: &Node<'_>, choice: &Choice, is_check: bool, reply_cutoffs: u8) -> i32 {
+fn reduction(
+    node: &Node<'_>,
+    choice: &Choice,
+    alpha: Score,
+    is_check: bool,
+    reply_cutoffs: u8,
+) -> i32 {
     let when = |holds: bool, parts: i32| i32::from(holds) * parts;
     let tt_move_captures = node.tt_move.is_some_and(|mv| node.position.is_capture(mv));
-    let correction =
-        node.evaluation.map_or(0, |corrected| (corrected - node.raw_evaluation).0.abs());
+    let has_fallen = node.tt_pv && node.entry.is_some_and(|entry| entry.fails_low(alpha));
     let parts = lmr_base(node.depth, choice.number)
         + when(!node.tt_pv, lmr_off_pv())
+        + when(node.kind == NodeType::Pv, lmr_on_pv())
+        + when(has_fallen, lmr_fallen_from_pv())
+        + when(alpha > node.window.alpha, lmr_after_raising_alpha())
         + when(node.kind == NodeType::Cut, lmr_at_cut_node())
         + when(!node.improving, lmr_not_improving())
         + when(tt_move_captures && !choice.is_noisy, lmr_tt_move_captures())
@@ -86,7 +102,7 @@ fn reduction(node: &Node<'_>, choice: &Choice, is_check: bool, reply_cutoffs: u8
         + when(choice.is_killer, lmr_killer())
         + when(is_check, lmr_check())
         + when(reply_cutoffs > MANY_CUTOFFS, lmr_many_cutoffs())
-        + lmr_by_correction() * correction.min(MOST_CORRECTION_COUNTED)
+        + lmr_by_correction() * node.correction()
         - choice.history / lmr_history_divisor();
     parts / PLY
 }
