@@ -9,16 +9,16 @@ use crate::{Depth, Score};
 tunables! {
     aspiration_base = 12, 4..=40;
     /// What the correction histories' sum is divided by.
-    correction_divisor = 14, 6..=30;
+    correction_divisor = 19, 6..=30;
     /// A reduced move that turns out to lose this much loses another.
-    hindsight_loss = 110, 20..=250;
-    rfp_base = 15, 0..=100;
-    rfp_per_ply = 65, 25..=150;
-    rfp_improving = 65, 0..=150;
+    hindsight_loss = 111, 20..=250;
+    rfp_base = 11, 0..=100;
+    rfp_per_ply = 44, 25..=150;
+    rfp_improving = 63, 0..=150;
     /// In hundredths of the correction to the evaluation, which is not to be trusted where that is large.
-    rfp_by_correction = 40, 0..=150;
+    rfp_by_correction = 49, 0..=150;
     /// The evaluation must lead beta by this, less so much a ply, for a null move.
-    null_move_base = 110, 0..=300;
+    null_move_base = 52, 0..=300;
     null_move_per_ply = 16, 0..=40;
     null_move_lead_per_ply = 200, 60..=400;
     probcut_base = 190, 100..=350;
@@ -26,24 +26,24 @@ tunables! {
     /// What a centipawn of the victim counts for against the history of a capture.
     victim_weight = 24, 4..=48;
     /// A capture is good though it loses a centipawn for each so much of its priority.
-    good_capture_divisor = 60, 25..=200;
-    check_bonus = 6000, 0..=16000;
+    good_capture_divisor = 72, 25..=200;
+    check_bonus = 4038, 0..=16000;
     /// For leaving the attack of a cheaper piece, and against going into one.
-    threat_bonus = 7000, 0..=20000;
-    history_per_ply = 280, 100..=500;
+    threat_bonus = 6705, 0..=20000;
+    history_per_ply = 386, 100..=500;
     history_offset = 180, 0..=400;
     history_most = 2200, 800..=4000;
     /// In hundredths of the bonus.
-    history_malus = 95, 40..=160;
-    futility_base = 110, 20..=250;
-    futility_per_ply = 85, 30..=180;
+    history_malus = 113, 40..=160;
+    futility_base = 90, 20..=250;
+    futility_per_ply = 56, 30..=180;
     /// So much history is worth a centipawn of a futility margin.
     futility_history_divisor = 150, 50..=500;
-    noisy_futility_base = 160, 40..=350;
+    noisy_futility_base = 188, 40..=350;
     noisy_futility_per_ply = 130, 40..=280;
     history_pruning_per_ply = 2500, 500..=6000;
-    quiet_see_per_ply = 22, 5..=60;
-    noisy_see_per_ply = 95, 30..=200;
+    quiet_see_per_ply = 19, 5..=60;
+    noisy_see_per_ply = 100, 30..=200;
     /// So much history is worth a centipawn of a SEE margin.
     see_history_divisor = 80, 30..=300;
     /// In sixteenths of a centipawn.
@@ -53,31 +53,31 @@ tunables! {
     /// Too near the horizon for that test, a refutation from so far behind is taken to be singular.
     lone_refutation_margin = 25, 0..=80;
     /// This and the other terms of LMR are in parts of a [`PLY`].
-    lmr_offset = 720, 0..=1500;
+    lmr_offset = 723, 0..=1500;
     lmr_divisor = 320, 180..=600;
     lmr_off_pv = 800, 0..=2000;
     lmr_on_pv = -400, -1500..=0;
     /// At a node that has been on the PV, but that the TT expects to fail low.
     lmr_fallen_from_pv = 700, 0..=1800;
     lmr_after_raising_alpha = 500, 0..=1500;
-    lmr_at_cut_node = 1400, 0..=2500;
-    lmr_not_improving = 600, 0..=1500;
+    lmr_at_cut_node = 1295, 0..=2500;
+    lmr_not_improving = 620, 0..=1500;
     lmr_tt_move_captures = 700, 0..=2000;
-    lmr_noisy = -1100, -2500..=0;
+    lmr_noisy = -925, -2500..=0;
     lmr_killer = -800, -2000..=0;
-    lmr_check = -1024, -2500..=0;
+    lmr_check = -1157, -2500..=0;
     lmr_many_cutoffs = 800, 0..=2000;
     /// For each centipawn by which the evaluation had to be corrected.
     lmr_by_correction = -8, -20..=0;
-    lmr_history_divisor = 10, 4..=24;
+    lmr_history_divisor = 12, 4..=24;
     /// A reduced move that beats the best so far by this much is searched again a ply deeper.
     deeper_margin = 55, 20..=120;
     /// One that beats it by less than this is searched again a ply less deep.
     shallower_margin = 8, 0..=20;
     /// A capture is not searched if even this much on top of what it wins would not reach alpha.
-    delta_margin = 160, 50..=350;
+    delta_margin = 179, 50..=350;
     /// The same for one that wins nothing.
-    even_exchange_margin = 80, 0..=200;
+    even_exchange_margin = 86, 0..=200;
 }
 
 // Time
