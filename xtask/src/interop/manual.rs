@@ -108,10 +108,10 @@ fn furnish(context: &Context, folder: &Path) -> Result<()> {
     fs::copy(faulty, folder.join("target/release/examples/faulty"))?;
     fs::copy(root().join("crates/eval/built-in.nnue"), folder.join("new.nnue"))?;
     for (names, text) in [
-        (&["book.epd", "timeouts.fen"][..], format!("{OPENING}\n")),
+        (&["book.epd", "timeouts.fen", "UHO_4060_v4.epd"][..], format!("{OPENING}\n")),
         (&["wac.epd"], "kbK5/pp6/1P6/8/8/8/8/R7 w - - bm Ra6;\n".to_owned()),
         (&["perftsuite.epd"], format!("{OPENING} ;D1 20\n")),
-        (&["games.pgn", "games.pgn.zst", "openings.pgn", "2moves_v2.pgn"], GAMES.to_owned()),
+        (&["games.pgn", "games.pgn.zst", "openings.pgn"], GAMES.to_owned()),
         (&["partien.pgn"], "1. Sf3 Sf6 *\n".to_owned()),
     ] {
         names.iter().try_for_each(|name| fs::write(folder.join(name), &text))?;
