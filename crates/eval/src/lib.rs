@@ -24,6 +24,7 @@ mod classical;
 mod endings;
 mod network;
 mod neural;
+mod spans;
 pub mod tuning;
 
 pub use classical::Classical;

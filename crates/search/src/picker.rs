@@ -153,7 +153,7 @@ impl<'a> MovePicker<'a> {
         None
     }
 
-    /// Those moves, then the killer, the other quiet moves, and the bad captures.
+    /// Those moves, with some leeway, then the killer, the other quiet moves, and the bad captures.
     #[inline(always)]
     pub(crate) fn next(
         &mut self,
@@ -162,9 +162,8 @@ impl<'a> MovePicker<'a> {
         order: &QuietOrder,
     ) -> Option<Move> {
         if self.stage <= Stage::GoodNoisy {
-            match self
-                .next_noisy(stack, history, |priority| Score(-priority / good_capture_divisor()))
-            {
+            let least_gain = |priority: i32| Score(-priority / good_capture_divisor());
+            match self.next_noisy(stack, history, least_gain) {
                 None => self.stage = Stage::Killer,
                 good => return good,
             }

@@ -5,8 +5,8 @@
 use plyforge_movegen::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use plyforge_movegen::{Bitboard, Board, Color, PieceKind, Position, Rank, Square, attacks};
 
-use super::pawns::files_of;
 use super::terms::*;
+use crate::spans::files_of;
 
 #[inline(always)]
 pub(super) fn tally(position: &Position, passed: Bitboard, tally: &mut impl Tally) {

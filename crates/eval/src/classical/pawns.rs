@@ -1,11 +1,12 @@
 //! The terms that depend on the pawns and kings alone, and a cache of their sum.
 
-use plyforge_movegen::Direction::{East, West};
+use plyforge_movegen::Direction::East;
 use plyforge_movegen::PieceKind::{King, Pawn};
 use plyforge_movegen::{Bitboard, Color, File, Position, Square, attacks};
 
 use super::terms::*;
 use super::weight::Weight;
+use crate::spans::{ahead, behind, beside};
 
 /// Most moves leave the pawns and kings alone, so their terms are rarely worked out.
 #[derive(Clone)]
@@ -141,27 +142,4 @@ impl Side {
             tally.add(self.color, STORM, 8 * usize::from(is_blocked) + storm, 1);
         }
     }
-}
-
-/// The squares north of any of these.
-#[inline(always)]
-fn ahead(squares: Bitboard) -> Bitboard {
-    Bitboard([8, 16, 32].into_iter().fold(squares.0 << 8, |bits, shift| bits | bits << shift))
-}
-
-/// The squares south of any of these.
-#[inline(always)]
-fn behind(squares: Bitboard) -> Bitboard {
-    ahead(squares.flip_ranks()).flip_ranks()
-}
-
-#[inline(always)]
-fn beside(squares: Bitboard) -> Bitboard {
-    squares.step(East) | squares.step(West)
-}
-
-/// The whole files of these squares.
-#[inline(always)]
-pub(super) fn files_of(squares: Bitboard) -> Bitboard {
-    squares | ahead(squares) | behind(squares)
 }

@@ -1,12 +1,12 @@
 //! The inputs that depend on what the pieces attack. A network would need far more games to learn
 //! these from the squares alone. Their meaning is a part of the file's format.
 
-use plyforge_movegen::Direction::{East, West};
 use plyforge_movegen::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use plyforge_movegen::{Bitboard, Board, Color, PieceKind, Square, attacks};
 
 use super::attack_maps::AttackMap;
 use super::shape::PIECE_INPUTS;
+use crate::spans::{ahead_of, beside};
 
 /// A piece that is attacked or loose: by its kind, its cheapest attacker, and its defence.
 const TARGETS: usize = 0;
@@ -174,7 +174,7 @@ impl Side<'_> {
     #[inline(always)]
     fn passed_pawns(&self) -> Bitboard {
         let guarded = ahead_of(self.board.pieces(!self.color, Pawn), !self.color);
-        self.pieces(Pawn) & !(guarded | guarded.step(East) | guarded.step(West))
+        self.pieces(Pawn) & !(guarded | beside(guarded))
     }
 
     /// Whether the square before a pawn is empty, and safe, and its whole way too.
@@ -186,13 +186,6 @@ impl Side<'_> {
             + usize::from((next & barred).is_empty())
             + usize::from(((next | ahead_of(next, self.color)) & barred).is_empty())
     }
-}
-
-/// The squares in front of any of these, as `side` sees it.
-#[inline(always)]
-fn ahead_of(squares: Bitboard, side: Color) -> Bitboard {
-    let shift = |bits: u64, by| if side == Color::White { bits << by } else { bits >> by };
-    Bitboard([8, 16, 32].into_iter().fold(shift(squares.0, 8), |bits, by| bits | shift(bits, by)))
 }
 
 #[cfg(test)]

@@ -57,7 +57,7 @@ impl<R: Recorder> Worker<'_, R> {
         Ok(score)
     }
 
-    /// Tries the captures that lose no material and could reach alpha.
+    /// Tries the first captures that lose no material and could reach alpha.
     #[inline(always)]
     fn capture(
         &mut self,

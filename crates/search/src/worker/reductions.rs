@@ -46,11 +46,8 @@ impl<R: Recorder> Worker<'_, R> {
                     score = -self.search(&next, narrow, depth, node.kind.reply())?;
                 }
                 if !choice.is_noisy && score > window.alpha {
-                    self.memory.history.reward_continuation(
-                        context,
-                        choice.mv,
-                        history_bonus(depth.max(Depth::ONE)) / 2,
-                    );
+                    let bonus = history_bonus(depth.max(Depth::ONE)) / 2;
+                    self.memory.history.reward_continuation(context, choice.mv, bonus);
                 }
             }
         } else if !(is_first && node.kind == NodeType::Pv) {
