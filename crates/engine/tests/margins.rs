@@ -14,8 +14,7 @@ fn margins_are_options_only_under_the_feature() {
         let bench = replies(&format!("{options}\nbench 4\n"));
         bench.lines().last().unwrap().split(' ').next().unwrap().to_owned()
     };
-    let declares = |line: &str| line.contains("rfp_per_ply type spin") && line.ends_with("max 150");
-    let is_declared = replies("uci\n").lines().any(declares);
+    let is_declared = replies("uci\n").contains("rfp_per_ply type spin default 44 min 25 max 150");
     let has_effect = nodes("") != nodes("setoption name RFP_per_ply value 150");
     assert_eq!([is_declared, has_effect], [cfg!(feature = "tune"); 2]);
 }

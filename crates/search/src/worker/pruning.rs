@@ -116,7 +116,7 @@ impl<R: Recorder> Worker<'_, R> {
 #[inline(always)]
 pub(super) fn quiet_moves_are_hopeless(node: &Node<'_>, last: &Choice, alpha: Score) -> bool {
     let depth = reduced_depth(node, last.number + 1);
-    // They come in order of history, so none has more than the last.
+    // They come roughly in order of history, so the last one's stands for the rest.
     let is_in_order = !last.is_noisy && !last.is_killer && Some(last.mv) != node.tt_move;
     let margin = futility_margin(depth, if is_in_order { last.history } else { 0 });
     let is_futile = |evaluation| depth <= FUTILITY_DEPTH && evaluation + margin <= alpha;

@@ -46,7 +46,7 @@ impl<R: Recorder> Worker<'_, R> {
                     score = -self.search(&next, narrow, depth, node.kind.reply())?;
                 }
                 if !choice.is_noisy && score > window.alpha {
-                    let bonus = history_bonus(depth.max(Depth::ONE)) / 2;
+                    let bonus = history_bonus(depth) / 2;
                     self.memory.history.reward_continuation(context, choice.mv, bonus);
                 }
             }
